@@ -42,7 +42,7 @@ public sealed class TiAesEngine : MotePeripheral
         Registers.SWRESET => 0,
         Registers.IRQTYPE => interruptType,
         Registers.IRQEN => enabled,
-        Registers.IRQSTAT => status,
+        Registers.IRQSTAT => status & ~Disabled,
         _ => Unmodelled(offset),
     };
 
@@ -81,7 +81,10 @@ public sealed class TiAesEngine : MotePeripheral
         case Registers.ALGSEL when (value & ~(ToKeyStore | ToAes)) == 0: algorithm = value; break;
         case Registers.SWRESET: Reset(); break;
         case Registers.IRQTYPE: interruptType = value & 1; break;
-        case Registers.IRQEN: enabled = value & 3; break;
+        case Registers.IRQEN:
+            status &= ~(Disabled & value);
+            enabled = value & 3;
+            break;
         case Registers.IRQCLR: status &= ~value; break;
         case Registers.IRQSET: status |= value & 3; break;
         default: Unmodelled(offset); break;
@@ -187,6 +190,10 @@ public sealed class TiAesEngine : MotePeripheral
     }
 
     private long Duration(double cycles) => (long)(cycles * Ps.Second / clockHz);
+
+    // IRQSTAT shows the two interrupt outputs, and one that IRQEN disables stays at 0 (TI's hw_aes.h): what happens
+    // meanwhile is forgotten. With neither enabled both show here, since stored firmware polls them that way.
+    private uint Disabled => enabled == 0 ? 0 : (ResultAvailable | InputDone) & ~enabled;
 
     private readonly bool full;
     private readonly Alarm transferred;
