@@ -1,23 +1,25 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // SOC_ADC: the random number generator, and single conversions, which take their time but measure nothing.
 public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
 {
-    public override void Reset() => (control, extra, random, convertedAt) = (0x33, 0, 0xFFFF, Ps.Never);
+    public override void Reset() => (control, extra, random, convertedAt) = (ADCCON1.AT_RESET, 0, 0xFFFF, Ps.Never);
 
     public override uint Read(uint offset, int size)
     {
         switch((Registers)offset)
         {
-        case Registers.ADCCON1: return control | (Mote.Now >= convertedAt ? 0x80u : 0);
+        case Registers.ADCCON1: return control | Flag(Mote.Now >= convertedAt, ADCCON1.EOC);
         case Registers.ADCCON3: return extra;
         case Registers.ADCL: return 0;
         case Registers.ADCH:
             Mote.Warn("read its ADC, which always gives 0");
             convertedAt = Ps.Never;
             return 0;
-        case Registers.RNDL: return random & 0xFF;
-        case Registers.RNDH: return random >> 8;
+        case Registers.RNDL: return ByteOf(random, 0);
+        case Registers.RNDH: return ByteOf(random, 1);
         default: return Unmodelled(offset);
         }
     }
@@ -27,16 +29,16 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
         switch((Registers)offset)
         {
         case Registers.ADCCON1:
-            var step = (value & 0xC) == 0x4;
-            control = value & (step ? 0x33u : 0x3F);
-            Shift(0, step ? 13 : 0);
+            var step = (value & ADCCON1.RCTRL) == ADCCON1.RCTRL_CLOCK_ONCE;
+            control = value & (ADCCON1.RESERVED | ADCCON1.STSEL | Flag(!step, ADCCON1.RCTRL));
+            Shift(0, step ? ShiftsPerStep : 0);
             break;
         case Registers.ADCCON3:
             // The decimation rate and 16 more cycles, at 4 MHz.
-            extra = value & 0xFF;
-            convertedAt = Mote.Now + ((64 << (int)(value >> 4 & 3)) + 16) * Ps.Microsecond / 4;
+            extra = (byte)value;
+            convertedAt = Mote.Now + ((64 << (int)Field(value, ADCCON3.EDIV)) + 16) * Ps.Microsecond / 4;
             break;
-        case Registers.RNDL: random = (random << 8 | value & 0xFF) & 0xFFFF; break;
+        case Registers.RNDL: random = (ushort)(random << 8 | (byte)value); break;
         case Registers.RNDH: Shift(value, 8); break;
         default: Unmodelled(offset); break;
         }
@@ -47,12 +49,31 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
     {
         for(var bit = bits - 1; bit >= 0; bit--)
         {
-            random = (random << 1 ^ ((random >> 15 ^ input >> bit) & 1) * 0x8005) & 0xFFFF;
+            var feedback = (random >> 15 ^ input >> bit) & 1;
+            random = (ushort)(random << 1 ^ feedback * Polynomial);
         }
     }
 
     private uint control, extra, random;
     private long convertedAt;
+
+    private const uint Polynomial = 0x8005;
+    private const int ShiftsPerStep = 13;
+
+    private static class ADCCON1
+    {
+        public const uint RESERVED = 3;
+        public const uint RCTRL = 3 << 2;
+        public const uint RCTRL_CLOCK_ONCE = 1 << 2;
+        public const uint STSEL = 3 << 4;
+        public const uint EOC = 1 << 7;
+        public const uint AT_RESET = RESERVED | STSEL;
+    }
+
+    private static class ADCCON3
+    {
+        public const uint EDIV = 3 << 4;
+    }
 
     private enum Registers : uint
     {

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The µDMA controller, for transfers that software requests. The data moves at once, and the channel reports
@@ -14,7 +16,7 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
-        Registers.STAT => 31 << 16 | master,
+        Registers.STAT => InField(Channels - 1, STAT.DMACHANS) | master,
         Registers.CTLBASE => table,
         Registers.ALTBASE => table + AlternateTable,
         Registers.SWREQ or Registers.ERRCLR => 0,
@@ -28,12 +30,12 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
     {
         switch((Registers)offset)
         {
-        case Registers.CFG: master = value & 1; break;
-        case Registers.CTLBASE: table = value & ~0x3FFu; break;
+        case Registers.CFG: master = value & STAT.MASTEN; break;
+        case Registers.CTLBASE: table = value & CTLBASE.ADDR; break;
         case Registers.SWREQ:
-            for(var channel = 0; channel < 32; channel++)
+            for(var channel = 0; channel < Channels; channel++)
             {
-                if(((value & Flags(Registers.ENASET)) >> channel & master) != 0)
+                if(master != 0 && Has(value & Flags(Registers.ENASET), 1u << channel))
                 {
                     Transfer(channel);
                 }
@@ -56,30 +58,33 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
 
     private void Transfer(int channel)
     {
-        var entry = table + 16 * (uint)channel + (Flags(Registers.ALTSET) >> channel & 1) * AlternateTable;
-        var control = Mote.Bus.Read(entry + 8, 4);
-        if((control & 7) is not (Basic or Auto))
+        var alternate = Has(Flags(Registers.ALTSET), 1u << channel);
+        var entry = table + EntryBytes * (uint)channel + (alternate ? AlternateTable : 0);
+        var control = Mote.Bus.Read(entry + Entry.CHCTL, 4);
+        if((control & CHCTL.XFERMODE) is not (CHCTL.BASIC or CHCTL.AUTO) and var mode)
         {
-            Mote.Warn($"asked for a µDMA transfer in mode {control & 7}, which is not modelled");
+            Mote.Warn($"asked for a µDMA transfer in mode {mode}, which is not modelled");
             return;
         }
-        var (sourceEnd, destinationEnd) = (Mote.Bus.Read(entry, 4), Mote.Bus.Read(entry + 4, 4));
-        var (last, size) = (control >> 4 & 0x3FF, 1 << (int)(control >> 24 & 3));
+        var sourceEnd = Mote.Bus.Read(entry + Entry.SRCENDP, 4);
+        var destinationEnd = Mote.Bus.Read(entry + Entry.DSTENDP, 4);
+        var last = Field(control, CHCTL.XFERSIZE);
+        var size = 1 << (int)Field(control, CHCTL.SRCSIZE);
         for(var left = last; left != uint.MaxValue; left--)
         {
-            var item = Mote.Bus.Read(sourceEnd - left * Step(control >> 26), size);
-            Mote.Bus.Write(destinationEnd - left * Step(control >> 30), size, item);
+            var item = Mote.Bus.Read(sourceEnd - left * Step(Field(control, CHCTL.SRCINC)), size);
+            Mote.Bus.Write(destinationEnd - left * Step(Field(control, CHCTL.DSTINC)), size, item);
         }
         Mote.At(Mote.Now + (long)((last + 1) * CyclesPerItem * Ps.Second / Mote.Core.Hz), () =>
         {
-            Mote.Bus.Write(entry + 8, 4, control & ~0x3FF7u);
+            Mote.Bus.Write(entry + Entry.CHCTL, 4, control & ~(CHCTL.XFERSIZE | CHCTL.XFERMODE));
             Flags(Registers.ENASET) &= ~(1u << channel);
             done |= 1u << channel;
             system.Interrupt(Irq, true);
         });
     }
 
-    private static uint Step(uint increment) => (increment & 3) == 3 ? 0 : 1u << (int)(increment & 3);
+    private static uint Step(uint increment) => increment == CHCTL.NO_INCREMENT ? 0 : 1u << (int)increment;
 
     // Each set of flags has one register that sets bits and one that clears them.
     private ref uint Flags(Registers register) => ref flags[(register - Registers.USEBURSTSET) / 8];
@@ -87,11 +92,43 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
     private readonly uint[] flags = new uint[5], maps = new uint[4];
     private uint master, table, done;
 
-    private const uint Basic = 1, Auto = 2, AlternateTable = 0x200, SoftwareChannel = 1 << 30;
+    private const uint Channels = 32, EntryBytes = 16, AlternateTable = Channels * EntryBytes;
+    private const uint SoftwareChannel = 1 << 30;
     private const int Irq = 46;
 
     // An assumption: a read and a write, of two cycles each.
     private const int CyclesPerItem = 4;
+
+    private static class STAT
+    {
+        public const uint MASTEN = 1 << 0;
+        public const uint DMACHANS = 0x1F << 16;
+    }
+
+    private static class CTLBASE
+    {
+        public const uint ADDR = ~0x3FFu;
+    }
+
+    // The words of a channel's entry in the control table.
+    private static class Entry
+    {
+        public const uint SRCENDP = 0;
+        public const uint DSTENDP = 4;
+        public const uint CHCTL = 8;
+    }
+
+    private static class CHCTL
+    {
+        public const uint XFERMODE = 7;
+        public const uint BASIC = 1;
+        public const uint AUTO = 2;
+        public const uint XFERSIZE = 0x3FF << 4;
+        public const uint SRCSIZE = 3 << 24;
+        public const uint SRCINC = 3 << 26;
+        public const uint DSTINC = 3u << 30;
+        public const uint NO_INCREMENT = 3;
+    }
 
     private enum Registers : uint
     {

@@ -1,25 +1,25 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // FLASH_CTRL: the cache mode, which changes no timing here, and the die's description of itself.
 public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
 {
-    public override void Reset() => control = 0x4;
+    public override void Reset() => control = FCTL.CM_CACHE;
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
         Registers.FCTL => control,
-        // The chip's id, 32 KB of RAM and 512 KB of flash.
-        Registers.DIECFG0 => ChipId << 16 | 4 << 7 | 4 << 4,
-        // Revision 2.0, with the AES and public-key engines.
-        Registers.DIECFG2 => 0x2003,
+        Registers.DIECFG0 => InField(ChipId, DIECFG0.CHIPID) | DIECFG0.SRAM_32_KB | DIECFG0.FLASH_512_KB,
+        Registers.DIECFG2 => DIECFG2.REVISION_2_0 | DIECFG2.AES_EN | DIECFG2.PKA_EN,
         _ => Unmodelled(offset),
     };
 
     public override void Write(uint offset, int size, uint value)
     {
-        if((Registers)offset == Registers.FCTL && (value & WriteOrErase) == 0)
+        if((Registers)offset == Registers.FCTL && !Has(value, FCTL.WRITE | FCTL.ERASE))
         {
-            control = value & 0x30C;
+            control = value & (FCTL.UPPER_PAGE_ACCESS | FCTL.SEL_INFO_PAGE | FCTL.CM);
         }
         else
         {
@@ -31,7 +31,29 @@ public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
 
     private uint control;
 
-    private const uint WriteOrErase = 0x3;
+    private static class FCTL
+    {
+        public const uint ERASE = 1 << 0;
+        public const uint WRITE = 1 << 1;
+        public const uint CM = 3 << 2;
+        public const uint CM_CACHE = 1 << 2;
+        public const uint SEL_INFO_PAGE = 1 << 8;
+        public const uint UPPER_PAGE_ACCESS = 1 << 9;
+    }
+
+    private static class DIECFG0
+    {
+        public const uint FLASH_512_KB = 4 << 4;
+        public const uint SRAM_32_KB = 4 << 7;
+        public const uint CHIPID = 0xFFFFu << 16;
+    }
+
+    private static class DIECFG2
+    {
+        public const uint PKA_EN = 1 << 0;
+        public const uint AES_EN = 1 << 1;
+        public const uint REVISION_2_0 = 2 << 12;
+    }
 
     private enum Registers : uint
     {

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // GPIO ports A to D, 4 KB apart. Every field holds all 32 pads, a byte for each port.
@@ -27,26 +29,28 @@ public sealed class Cc2538Gpio : MotePeripheral
 
     public override void Reset()
     {
-        data = output = byLevel = bothEdges = rising = enabled = edges = alternate = wakeOnFalling = wakeEnabled = woken = 0;
+        data = output = alternate = 0;
+        byLevel = bothEdges = rising = enabled = edges = 0;
+        wakeOnFalling = wakeEnabled = woken = 0;
         levels = clockedLevels = Levels;
         Update();
     }
 
     public override uint Read(uint offset, int size)
     {
-        var shift = 8 * (int)(offset >> 12);
-        return (Registers)(offset & 0xFFF) switch
+        var port = (int)(offset / PortBytes);
+        return (Registers)(offset % PortBytes) switch
         {
-            < Registers.DIR => levels >> shift & offset >> 2 & 0xFF,
-            Registers.DIR => output >> shift & 0xFF,
-            Registers.IS => byLevel >> shift & 0xFF,
-            Registers.IBE => bothEdges >> shift & 0xFF,
-            Registers.IEV => rising >> shift & 0xFF,
-            Registers.IE => enabled >> shift & 0xFF,
-            Registers.RIS => Raw >> shift & 0xFF,
-            Registers.MIS => (Raw & enabled) >> shift & 0xFF,
+            < Registers.DIR => ByteOf(levels, port) & Field(offset, DataAddressMask),
+            Registers.DIR => ByteOf(output, port),
+            Registers.IS => ByteOf(byLevel, port),
+            Registers.IBE => ByteOf(bothEdges, port),
+            Registers.IEV => ByteOf(rising, port),
+            Registers.IE => ByteOf(enabled, port),
+            Registers.RIS => ByteOf(Raw, port),
+            Registers.MIS => ByteOf(Raw & enabled, port),
             Registers.IC => 0,
-            Registers.AFSEL => alternate >> shift & 0xFF,
+            Registers.AFSEL => ByteOf(alternate, port),
             Registers.P_EDGE_CTRL => wakeOnFalling,
             Registers.PI_IEN => wakeEnabled,
             Registers.IRQ_DETECT_ACK => woken,
@@ -56,17 +60,18 @@ public sealed class Cc2538Gpio : MotePeripheral
 
     public override void Write(uint offset, int size, uint value)
     {
-        var shift = 8 * (int)(offset >> 12);
-        void Set(ref uint field, uint mask = 0xFF) => field = field & ~(mask << shift) | (value & mask) << shift;
-        switch((Registers)(offset & 0xFFF))
+        var port = (int)(offset / PortBytes);
+        void Set(ref uint field, uint mask = 0xFF) =>
+            field = WithByte(field, port, ByteOf(field, port) & ~mask | value & mask);
+        switch((Registers)(offset % PortBytes))
         {
-        case < Registers.DIR: Set(ref data, offset >> 2 & 0xFF); break;
+        case < Registers.DIR: Set(ref data, Field(offset, DataAddressMask)); break;
         case Registers.DIR: Set(ref output); break;
         case Registers.IS: Set(ref byLevel); break;
         case Registers.IBE: Set(ref bothEdges); break;
         case Registers.IEV: Set(ref rising); break;
         case Registers.IE: Set(ref enabled); break;
-        case Registers.IC: edges &= ~((value & 0xFF) << shift); break;
+        case Registers.IC: edges &= ~WithByte(0, port, value); break;
         case Registers.AFSEL: Set(ref alternate); break;
         case Registers.P_EDGE_CTRL: wakeOnFalling = value; break;
         case Registers.PI_IEN: wakeEnabled = value; break;
@@ -92,13 +97,13 @@ public sealed class Cc2538Gpio : MotePeripheral
         (driven, asserted) = (nowDriven, nowAsserted);
         for(var port = 0; port < 4; port++)
         {
-            if((drivenChanges >> 8 * port & 0xFF) != 0)
+            if(ByteOf(drivenChanges, port) != 0)
             {
-                Mote.Pins.Drive(port, driven >> 8 * port & 0xFF);
+                Mote.Pins.Drive(port, ByteOf(driven, port));
             }
-            if((assertedChanges >> 8 * port & 0xFF) != 0)
+            if(ByteOf(assertedChanges, port) != 0)
             {
-                system.Interrupt(port, (asserted >> 8 * port & 0xFF) != 0);
+                system.Interrupt(port, ByteOf(asserted, port) != 0);
             }
         }
     }
@@ -112,12 +117,15 @@ public sealed class Cc2538Gpio : MotePeripheral
 
     private readonly Cc2538SysCtrl system;
     private readonly Cc2538Ioc ioc;
-    private uint data, output, byLevel, bothEdges, rising, enabled, edges, alternate, wakeOnFalling, wakeEnabled, woken;
+    private uint data, output, byLevel, bothEdges, rising, enabled, edges, alternate;
+    private uint wakeOnFalling, wakeEnabled, woken;
     private uint applied, outside, levels, clockedLevels, driven, asserted;
+
+    private const uint PortBytes = 0x1000, DataAddressMask = 0xFF << 2;
 
     private enum Registers : uint
     {
-        // Below DIR is DATA, whose address bits 9 to 2 mask the access.
+        // Below DIR is DATA, where part of the address masks the access.
         DIR = 0x400,
         IS = 0x404,
         IBE = 0x408,

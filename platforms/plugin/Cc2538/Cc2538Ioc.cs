@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The I/O controller: a function and an override for each of the 32 pads, then the inputs of the peripherals.
@@ -7,11 +9,12 @@ public sealed class Cc2538Ioc(Mote mote) : MotePeripheral(mote)
     public override void Reset()
     {
         Array.Clear(registers);
-        Array.Fill(registers, PullUp, FirstOverride, 32);
+        Array.Fill(registers, (byte)OVER.PUE, FirstOverride, Pads);
         PulledUp = uint.MaxValue;
     }
 
-    public override uint Read(uint offset, int size) => offset / 4 < registers.Length ? registers[offset / 4] : Unmodelled(offset);
+    public override uint Read(uint offset, int size) =>
+        offset / 4 < registers.Length ? registers[offset / 4] : Unmodelled(offset);
 
     public override void Write(uint offset, int size, uint value)
     {
@@ -20,10 +23,10 @@ public sealed class Cc2538Ioc(Mote mote) : MotePeripheral(mote)
             Unmodelled(offset);
             return;
         }
-        registers[offset / 4] = (byte)(value & 0x1F);
-        if((int)offset / 4 - FirstOverride is >= 0 and < 32 and var pad)
+        registers[offset / 4] = (byte)(value & WidestField);
+        if((int)offset / 4 - FirstOverride is >= 0 and < Pads and var pad)
         {
-            PulledUp = PulledUp & ~(1u << pad) | ((value & PullUp) != 0 ? 1u << pad : 0);
+            PulledUp = PulledUp & ~(1u << pad) | Flag(Has(value, OVER.PUE), 1u << pad);
             PullsChanged?.Invoke();
         }
     }
@@ -33,8 +36,14 @@ public sealed class Cc2538Ioc(Mote mote) : MotePeripheral(mote)
 
     public event Action PullsChanged;
 
-    private readonly byte[] registers = new byte[0x154 / 4];
+    private readonly byte[] registers = new byte[IOC_GPT3OCP2 / 4 + 1];
 
-    private const int FirstOverride = 0x80 / 4;
-    private const byte PullUp = 0x4;
+    private const int IOC_PA0_OVER = 0x080, IOC_GPT3OCP2 = 0x150;
+    private const int Pads = 32, FirstOverride = IOC_PA0_OVER / 4;
+    private const uint WidestField = 0x1F;
+
+    private static class OVER
+    {
+        public const uint PUE = 1 << 2;
+    }
 }

@@ -1,4 +1,5 @@
 using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -13,9 +14,9 @@ public sealed class Cc2538Radio : MotePeripheral
         air = new Transceiver(mote, Phy.Ieee802154);
         receiver = new Cc2538Receiver(mote, registers, air);
         processor = new Cc2538StrobeProcessor(mote, registers, timer, this);
-        receiver.Accepted += () => Raise(Registers.RFIRQF0, FrameAccepted);
-        receiver.FifopRose += () => Raise(Registers.RFIRQF0, Fifop);
-        receiver.Overflow += () => Raise(Registers.RFERRF, RxOverflow);
+        receiver.Accepted += () => Raise(Registers.RFIRQF0, RFIRQF0.FRAME_ACCEPTED);
+        receiver.FifopRose += () => Raise(Registers.RFIRQF0, RFIRQF0.FIFOP);
+        receiver.Overflow += () => Raise(Registers.RFERRF, RFERRF.RXOVERF);
         air.SyncSent += Delimiter;
         air.Sent += FinishSending;
         air.SyncHeard += StartReceiving;
@@ -42,9 +43,10 @@ public sealed class Cc2538Radio : MotePeripheral
         {
             < Registers.TXFIFO => receiver.Memory[offset / 4],
             Registers.CSPSTAT => processor.Status,
-            Registers.FSMSTAT0 => State,
+            Registers.FSMSTAT0 => (uint)State | Flag(Calibrating, FSMSTAT0.CAL_RUNNING),
             Registers.FSMSTAT1 => Status,
-            Registers.RSSI => !RssiIsValid ? 0x80u : air.ChannelClear ? Cc2538Receiver.NoiseRssi : Cc2538Receiver.SignalRssi,
+            Registers.RSSI when !RssiIsValid => InvalidRssi,
+            Registers.RSSI => air.ChannelClear ? Cc2538Receiver.NoiseRssi : Cc2538Receiver.SignalRssi,
             Registers.RSSISTAT => RssiIsValid ? 1u : 0,
             Registers.RXFIRST => receiver.First,
             Registers.RXFIFOCNT => (uint)receiver.Count,
@@ -71,7 +73,9 @@ public sealed class Cc2538Radio : MotePeripheral
         case Registers.RXMASKSET: EnableReceiver(ReceiverMask | value); break;
         case Registers.RXMASKCLR: EnableReceiver(ReceiverMask & ~value); break;
         case Registers.RFERRF or Registers.RFIRQF0 or Registers.RFIRQF1: registers[register] &= (byte)value; break;
-        case >= Registers.MTCSPCFG and < Registers.RFDATA: timer.Write(register - Registers.MTCSPCFG, size, value); break;
+        case >= Registers.MTCSPCFG and < Registers.RFDATA:
+            timer.Write(register - Registers.MTCSPCFG, size, value);
+            break;
         case var _ when IsSetting(register): registers[register] = (byte)value; break;
         default: Unmodelled(offset); break;
         }
@@ -96,7 +100,7 @@ public sealed class Cc2538Radio : MotePeripheral
         case Strobe.ISSTOP: processor.Stop(); break;
         case Strobe.ISCLEAR: processor.Clear(); break;
         case Strobe.ISRXON:
-            ReceiverMask |= 0x80;
+            ReceiverMask |= (byte)RXENABLE.SRXON;
             AbortReception();
             Settle();
             break;
@@ -108,15 +112,15 @@ public sealed class Cc2538Radio : MotePeripheral
             }
             break;
         case Strobe.ISSAMPLECCA: sampledClear = ChannelIsClear; break;
-        case Strobe.ISRXMASKBITSET: EnableReceiver(ReceiverMask | 0x20u); break;
-        case Strobe.ISRXMASKBITCLR: EnableReceiver(ReceiverMask & ~0x20u); break;
+        case Strobe.ISRXMASKBITSET: EnableReceiver(ReceiverMask | RXENABLE.SRXMASKBITSET); break;
+        case Strobe.ISRXMASKBITCLR: EnableReceiver(ReceiverMask & ~RXENABLE.SRXMASKBITSET); break;
         case Strobe.ISFLUSHRX:
             receiver.Flush();
             FollowMask();
             break;
         case Strobe.ISFLUSHTX: txFifo.Clear(); break;
         case Strobe.ISRFOFF:
-            Raise(Registers.RFERRF, Listening || Sending ? 0 : StrobeError);
+            Raise(Registers.RFERRF, Flag(!Listening && !Sending, RFERRF.STROBEERR));
             TurnOff();
             break;
         default: Mote.Warn($"gave its radio the strobe 0x{strobe:X2}, which is not modelled"); break;
@@ -131,13 +135,13 @@ public sealed class Cc2538Radio : MotePeripheral
             txFifo.Clear();
             txFifoWasSent = false;
         }
-        if(txFifo.Count < 128)
+        if(txFifo.Count < FifoBytes)
         {
             txFifo.Add(value);
         }
         else
         {
-            Raise(Registers.RFERRF, TxOverflow);
+            Raise(Registers.RFERRF, RFERRF.TXOVERF);
         }
     }
 
@@ -147,23 +151,24 @@ public sealed class Cc2538Radio : MotePeripheral
         {
             return value;
         }
-        Raise(Registers.RFERRF, RxUnderflow);
+        Raise(Registers.RFERRF, RFERRF.RXUNDERF);
         return 0;
     }
 
     private void Send()
     {
-        var addsFcs = (FrameControl & AutoCrc) != 0;
-        var length = txFifo.Count == 0 ? 0 : (txFifo[0] & 0x7F) - (addsFcs ? 2 : 0);
-        if(length <= 0 || txFifo.Count <= length || (FrameControl & TestModes) != 0)
+        var addsFcs = Has(FrameControl, FRMCTRL0.AUTOCRC);
+        var length = txFifo.Count == 0 ? 0 : (txFifo[0] & LengthMask) - (addsFcs ? FcsBytes : 0);
+        if(length <= 0 || txFifo.Count <= length || Has(FrameControl, FRMCTRL0.TX_MODE))
         {
             Mote.Warn("started to send in a test mode or without a whole frame in its TX FIFO, which is not modelled");
-            Raise(Registers.RFERRF, TxUnderflow);
+            Raise(Registers.RFERRF, RFERRF.TXUNDERF);
         }
         else if(HasCrystal())
         {
             AbortReception();
-            ReceiverMask |= (byte)((registers[Registers.FRMCTRL1] & 1) << 6);
+            var listensAfter = Has(registers[Registers.FRMCTRL1], FRMCTRL1.SET_RXENMASK_ON_TX);
+            ReceiverMask |= (byte)Flag(listensAfter, RXENABLE.STXON);
             var body = txFifo.GetRange(1, length).ToArray();
             txFifoWasSent = true;
             Transmit(addsFcs ? MacFrame.WithFcs(body) : body, acknowledgement: false);
@@ -179,12 +184,12 @@ public sealed class Cc2538Radio : MotePeripheral
     private void FinishSending()
     {
         Settle();
-        Raise(Registers.RFIRQF1, acknowledging ? TxAckDone : TxDone);
+        Raise(Registers.RFIRQF1, acknowledging ? RFIRQF1.TXACKDONE : RFIRQF1.TXDONE);
     }
 
     private void StartReceiving(AirFrame frame)
     {
-        if(receiver.Overflowed || (FrameControl & ReceiveModes) != 0 || frame.Data.Length < 3)
+        if(receiver.Overflowed || Has(FrameControl, FRMCTRL0.RX_MODE) || frame.Data.Length < 3)
         {
             air.Ignore();
             return;
@@ -198,11 +203,12 @@ public sealed class Cc2538Radio : MotePeripheral
         if(receiver.Finish(intact))
         {
             var mac = new MacFrame(frame.Data);
-            if((FrameControl & AutoAck) != 0 && receiver.Filtered && intact && mac.WantsAck && mac.FcsIsRight)
+            if(Has(FrameControl, FRMCTRL0.AUTOACK) && receiver.Filtered && intact && mac.WantsAck && mac.FcsIsRight)
             {
-                Transmit(mac.Acknowledgement(framePending: (registers[Registers.FRMCTRL1] & 4) != 0), acknowledgement: true);
+                var pending = Has(registers[Registers.FRMCTRL1], FRMCTRL1.PENDING_OR);
+                Transmit(mac.Acknowledgement(pending), acknowledgement: true);
             }
-            Raise(Registers.RFIRQF0, RxPacketDone);
+            Raise(Registers.RFIRQF0, RFIRQF0.RXPKTDONE);
         }
         FollowMask();
     }
@@ -210,12 +216,12 @@ public sealed class Cc2538Radio : MotePeripheral
     private void Delimiter()
     {
         timer.Capture();
-        Raise(Registers.RFIRQF0, Sfd);
+        Raise(Registers.RFIRQF0, RFIRQF0.SFD);
     }
 
     private void EnableReceiver(uint mask)
     {
-        Raise(Registers.RFIRQF0, ReceiverMask != 0 && (byte)mask == 0 ? RxMaskZero : 0);
+        Raise(Registers.RFIRQF0, Flag(ReceiverMask != 0 && (byte)mask == 0, RFIRQF0.RXMASKZERO));
         ReceiverMask = (byte)mask;
         FollowMask();
     }
@@ -240,13 +246,13 @@ public sealed class Cc2538Radio : MotePeripheral
         else
         {
             air.Rest(Ledger.Off);
-            Raise(Registers.RFIRQF1, Idle);
+            Raise(Registers.RFIRQF1, RFIRQF1.RFIDLE);
         }
     }
 
     private void AbortReception()
     {
-        Raise(Registers.RFERRF, receiver.Receiving ? RxAborted : 0);
+        Raise(Registers.RFERRF, Flag(receiver.Receiving, RFERRF.RXABO));
         receiver.Abort();
     }
 
@@ -280,7 +286,7 @@ public sealed class Cc2538Radio : MotePeripheral
         return has;
     }
 
-    internal void Raise(Registers flags, int bits)
+    internal void Raise(Registers flags, uint bits)
     {
         if(bits != 0)
         {
@@ -291,7 +297,8 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private void UpdateInterrupts()
     {
-        var news = registers[Registers.RFIRQF0] & registers[Registers.RFIRQM0] | registers[Registers.RFIRQF1] & registers[Registers.RFIRQM1];
+        var news = registers[Registers.RFIRQF0] & registers[Registers.RFIRQM0]
+            | registers[Registers.RFIRQF1] & registers[Registers.RFIRQM1];
         system.Interrupt(Irq, news != 0);
         system.Interrupt(ErrorIrq, (registers[Registers.RFERRF] & registers[Registers.RFERRM]) != 0);
     }
@@ -310,24 +317,38 @@ public sealed class Cc2538Radio : MotePeripheral
     internal bool ChannelIsClear => RssiIsValid && air.ChannelClear;
 
     // The SFD signal: from a frame's delimiter to its end.
-    internal bool InFrame => receiver.Receiving || (Sending && Mote.Now >= air.Outgoing.Start + air.Phy.SyncBytes * air.Phy.ByteTime);
+    internal bool InFrame =>
+        receiver.Receiving || (Sending && Mote.Now >= air.Outgoing.Start + air.Phy.SyncBytes * air.Phy.ByteTime);
 
     private bool Calibrating => Mote.Now < (Sending ? air.Outgoing.Start : Listening ? air.ListeningFrom : 0);
 
-    // The first number of each range of FSM_FFCTRL_STATE, and CAL_RUNNING.
-    private uint State =>
-        Sending ? (acknowledging ? (Calibrating ? 0x40u | 48 : 49) : (Calibrating ? 0x40u | 32 : 34))
-        : !Listening ? 0 : Calibrating ? 0x40u | 2 : receiver.Overflowed ? 17u : receiver.Receiving ? 7u : 3;
+    private FsmState State
+    {
+        get
+        {
+            if(Sending)
+            {
+                return acknowledging
+                    ? Calibrating ? FsmState.AckCalibration : FsmState.Ack
+                    : Calibrating ? FsmState.TxCalibration : FsmState.Tx;
+            }
+            return !Listening ? FsmState.Idle
+                : Calibrating ? FsmState.RxCalibration
+                : receiver.Overflowed ? FsmState.RxOverflow
+                : receiver.Receiving ? FsmState.Rx
+                : FsmState.SfdWait;
+        }
+    }
 
     private uint Status =>
-        (receiver.Count > 0 && !receiver.Overflowed ? 0x80u : 0)
-        | (receiver.Fifop ? 0x40u : 0)
-        | (InFrame ? 0x20u : 0)
-        | (ChannelIsClear ? 0x10u : 0)
-        | (sampledClear ? 0x08u : 0)
-        | ((Sending || Listening) && !Calibrating ? 0x04u : 0)
-        | (Sending ? 0x02u : 0)
-        | (Listening ? 0x01u : 0);
+        Flag(receiver.Count > 0 && !receiver.Overflowed, FSMSTAT1.FIFO)
+        | Flag(receiver.Fifop, FSMSTAT1.FIFOP)
+        | Flag(InFrame, FSMSTAT1.SFD)
+        | Flag(ChannelIsClear, FSMSTAT1.CCA)
+        | Flag(sampledClear, FSMSTAT1.SAMPLED_CCA)
+        | Flag((Sending || Listening) && !Calibrating, FSMSTAT1.LOCK_STATUS)
+        | Flag(Sending, FSMSTAT1.TX_ACTIVE)
+        | Flag(Listening, FSMSTAT1.RX_ACTIVE);
 
     private readonly Cc2538SysCtrl system;
     private readonly Cc2538RadioRegisters registers = new();
@@ -339,12 +360,22 @@ public sealed class Cc2538Radio : MotePeripheral
     private bool acknowledging, sampledClear, txFifoWasSent;
 
     private const int Irq = 141, ErrorIrq = 142;
+    private const int FifoBytes = 128, FcsBytes = 2, LengthMask = 0x7F;
+    private const uint InvalidRssi = 0x80;
 
-    // The bits of FRMCTRL0, RFIRQF0, RFIRQF1 and RFERRF, a line for each.
-    private const int TestModes = 0x03, ReceiveModes = 0x0C, AutoAck = 0x20, AutoCrc = 0x40;
-    private const int Sfd = 0x02, Fifop = 0x04, FrameAccepted = 0x20, RxPacketDone = 0x40, RxMaskZero = 0x80;
-    private const int TxAckDone = 0x01, TxDone = 0x02, Idle = 0x04;
-    private const int RxAborted = 0x02, RxOverflow = 0x04, RxUnderflow = 0x08, TxOverflow = 0x10, TxUnderflow = 0x20, StrobeError = 0x40;
+    // The first number of each range of FSM_FFCTRL_STATE.
+    private enum FsmState : uint
+    {
+        Idle = 0,
+        RxCalibration = 2,
+        SfdWait = 3,
+        Rx = 7,
+        RxOverflow = 17,
+        TxCalibration = 32,
+        Tx = 34,
+        AckCalibration = 48,
+        Ack = 49,
+    }
 
     private enum Strobe
     {

@@ -94,13 +94,110 @@ public sealed class Cc2538RadioRegisters
         RFST = 0x838,
     }
 
+    public static class FRMFILT0
+    {
+        public const uint FRAME_FILTER_EN = 1 << 0;
+        public const uint MAX_FRAME_VERSION = 3 << 2;
+    }
+
+    public static class FRMFILT1
+    {
+        public const uint ACCEPT_FT_0_BEACON = 1 << 3;
+    }
+
+    public static class FRMCTRL0
+    {
+        public const uint TX_MODE = 3;
+        public const uint RX_MODE = 3 << 2;
+        public const uint AUTOACK = 1 << 5;
+        public const uint AUTOCRC = 1 << 6;
+    }
+
+    public static class FRMCTRL1
+    {
+        public const uint SET_RXENMASK_ON_TX = 1 << 0;
+        public const uint PENDING_OR = 1 << 2;
+    }
+
+    // The bits that strobes set.
+    public static class RXENABLE
+    {
+        public const uint SRXMASKBITSET = 1 << 5;
+        public const uint STXON = 1 << 6;
+        public const uint SRXON = 1 << 7;
+    }
+
+    public static class FSMSTAT0
+    {
+        public const uint CAL_RUNNING = 1 << 6;
+    }
+
+    public static class FSMSTAT1
+    {
+        public const uint RX_ACTIVE = 1 << 0;
+        public const uint TX_ACTIVE = 1 << 1;
+        public const uint LOCK_STATUS = 1 << 2;
+        public const uint SAMPLED_CCA = 1 << 3;
+        public const uint CCA = 1 << 4;
+        public const uint SFD = 1 << 5;
+        public const uint FIFOP = 1 << 6;
+        public const uint FIFO = 1 << 7;
+    }
+
+    public static class CSPCTRL
+    {
+        public const uint MCU_CTRL = 1 << 0;
+    }
+
+    public static class CSPSTAT
+    {
+        public const uint CSP_RUNNING = 1 << 5;
+    }
+
+    public static class RFERRF
+    {
+        public const uint RXABO = 1 << 1;
+        public const uint RXOVERF = 1 << 2;
+        public const uint RXUNDERF = 1 << 3;
+        public const uint TXOVERF = 1 << 4;
+        public const uint TXUNDERF = 1 << 5;
+        public const uint STROBEERR = 1 << 6;
+    }
+
+    public static class RFIRQF1
+    {
+        public const uint TXACKDONE = 1 << 0;
+        public const uint TXDONE = 1 << 1;
+        public const uint RFIDLE = 1 << 2;
+        public const uint CSP_MANINT = 1 << 3;
+        public const uint CSP_STOP = 1 << 4;
+    }
+
+    public static class RFIRQF0
+    {
+        public const uint SFD = 1 << 1;
+        public const uint FIFOP = 1 << 2;
+        public const uint FRAME_ACCEPTED = 1 << 5;
+        public const uint RXPKTDONE = 1 << 6;
+        public const uint RXMASKZERO = 1 << 7;
+    }
+
     private readonly byte[] bytes = new byte[(int)Registers.RFST / 4];
 
     private static readonly (Registers, byte)[] ResetValues =
     [
-        (Registers.FRMFILT0, 0x0D), (Registers.FRMFILT1, 0x78), (Registers.SRCMATCH, 0x07), (Registers.FRMCTRL0, 0x40),
-        (Registers.FRMCTRL1, 0x01), (Registers.FREQTUNE, 0x0F), (Registers.FREQCTRL, 0x0B), (Registers.TXPOWER, 0xF5),
-        (Registers.FIFOPCTRL, 0x40), (Registers.FSMCTRL, 0x01), (Registers.CCACTRL0, 0xE0), (Registers.CCACTRL1, 0x1A),
+        (Registers.FRMFILT0, 0x0D),
+        (Registers.FRMFILT1, 0x78),
+        (Registers.SRCMATCH, 0x07),
+        (Registers.FRMCTRL0, 0x40),
+        (Registers.FRMCTRL1, 0x01),
+        (Registers.FREQTUNE, 0x0F),
+        (Registers.FREQCTRL, 0x0B),
+        (Registers.TXPOWER, 0xF5),
+        (Registers.FIFOPCTRL, 0x40),
+        (Registers.FSMCTRL, 0x01),
+        (Registers.CCACTRL0, 0xE0),
+        (Registers.CCACTRL1, 0x1A),
         (Registers.MDMCTRL0, 0x85),
     ];
 

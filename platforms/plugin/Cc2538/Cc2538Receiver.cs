@@ -1,9 +1,11 @@
 using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The radio's frame filter and its 128-byte RX FIFO. Bytes enter the FIFO as they come off the air, but they are
-// only copied when software looks, or at a byte that changes something: the filter's verdict, the threshold, an overflow.
+// only copied when software looks, or at a byte that changes something: the filter's verdict, the threshold or
+// an overflow.
 public sealed class Cc2538Receiver
 {
     public Cc2538Receiver(Mote mote, Cc2538RadioRegisters registers, Transceiver air)
@@ -27,10 +29,12 @@ public sealed class Cc2538Receiver
             return false;
         }
         var data = frame.Data;
-        var replacesFcs = (registers[Registers.FRMCTRL0] & 0x40) != 0;
-        var status = (byte)(Correlation | (intact && new MacFrame(data).FcsIsRight ? 0x80 : 0));
+        var status = (byte)(Correlation | Flag(intact && new MacFrame(data).FcsIsRight, CRC_OK));
         // Without the hardware's check, a collision shows as a spoiled check sequence.
-        if(!Push(replacesFcs ? SignalRssi : data[^2]) || !Push(replacesFcs ? status : (byte)(data[^1] ^ (intact ? 0 : 0xFF))))
+        var (first, second) = Has(registers[Registers.FRMCTRL0], FRMCTRL0.AUTOCRC)
+            ? (SignalRssi, status)
+            : (data[^2], intact ? data[^1] : (byte)~data[^1]);
+        if(!Push(first) || !Push(second))
         {
             return false;
         }
@@ -76,7 +80,7 @@ public sealed class Cc2538Receiver
         }
         // The length, and the data without its last two bytes.
         var arrived = Math.Min((mote.Now - frame.Start) / air.Phy.ByteTime - air.Phy.SyncBytes, frame.Data.Length - 1);
-        while(frame != null && copied < arrived && Push(copied == 0 ? (byte)frame.Data.Length : frame.Data[copied - 1]))
+        while(frame != null && copied < arrived && Push(NextByte))
         {
             if(++copied == VerdictAt && Filters)
             {
@@ -113,10 +117,12 @@ public sealed class Cc2538Receiver
     private void Filter()
     {
         var mac = new MacFrame(frame.Data);
-        var (pan, address) = ((ushort)registers.Number(Registers.PAN_ID0, 2), (ushort)registers.Number(Registers.SHORT_ADDR0, 2));
+        var pan = (ushort)registers.Number(Registers.PAN_ID0, 2);
+        var address = (ushort)registers.Number(Registers.SHORT_ADDR0, 2);
+        var newestVersion = Field(registers[Registers.FRMFILT0], FRMFILT0.MAX_FRAME_VERSION);
         Filtered = mac.IsFor(pan, address, registers.Number(Registers.EXT_ADDR0, 8))
-            && (registers[Registers.FRMFILT1] >> 3 + mac.Type & 1) != 0
-            && (frame.Data[1] >> 4 & 3) <= (registers[Registers.FRMFILT0] >> 2 & 3);
+            && Has(registers[Registers.FRMFILT1], FRMFILT1.ACCEPT_FT_0_BEACON << mac.Type)
+            && Field(FrameControl, FCF.VERSION) <= newestVersion;
         if(Filtered)
         {
             Accepted();
@@ -168,12 +174,21 @@ public sealed class Cc2538Receiver
         air.Ignore();
     }
 
-    private bool Filters => (registers[Registers.FRMFILT0] & 1) != 0;
+    private byte NextByte => copied == 0 ? (byte)frame.Data.Length : frame.Data[copied - 1];
+
+    private bool Filters => Has(registers[Registers.FRMFILT0], FRMFILT0.FRAME_FILTER_EN);
 
     private bool AwaitsVerdict => frame != null && Filters && copied < VerdictAt;
 
     // The bytes up to the end of the destination address, with the length.
-    private int VerdictAt => Math.Min(frame.Data.Length - 1, (frame.Data[1] >> 2 & 3) switch { 2 => 8, 3 => 14, _ => 4 });
+    private int VerdictAt => Math.Min(frame.Data.Length - 1, Field(FrameControl, FCF.DESTINATION_MODE) switch
+    {
+        FCF.SHORT_ADDRESS => 8,
+        FCF.EXTENDED_ADDRESS => 14,
+        _ => 4,
+    });
+
+    private uint FrameControl => BitConverter.ToUInt16(frame.Data);
 
     private readonly Mote mote;
     private readonly Cc2538RadioRegisters registers;
@@ -185,5 +200,17 @@ public sealed class Cc2538Receiver
     // Bytes of `frame` that have entered the FIFO, and bytes in the FIFO that belong to finished frames.
     private int copied, whole;
 
-    private const int Capacity = 128, Correlation = 108;
+    private const int Capacity = 128;
+
+    // The byte that ends a frame in the FIFO.
+    private const uint CRC_OK = 0x80, Correlation = 108;
+
+    // The frame control field of IEEE 802.15.4.
+    private static class FCF
+    {
+        public const uint DESTINATION_MODE = 3 << 10;
+        public const uint VERSION = 3 << 12;
+        public const uint SHORT_ADDRESS = 2;
+        public const uint EXTENDED_ADDRESS = 3;
+    }
 }

@@ -16,7 +16,7 @@ public sealed class Cc2538Rom : MotePeripheral
             () => Return(Erase(Argument(0), Argument(1))),
             () => Return(Program(Argument(0), Argument(1), Argument(2))),
             () => system.Reboot(Cc2538SysCtrl.ResetCause.Software),
-            () => Mote.Bus.WriteBytes(Argument(0), Enumerable.Repeat((byte)Argument(1), Bytes(2, cyclesEach: 1)).ToArray()),
+            Fill,
             Copy,
             Compare,
             Copy,
@@ -32,8 +32,8 @@ public sealed class Cc2538Rom : MotePeripheral
         // Chips with less flash have their CCA at its end too.
         foreach(var size in (ReadOnlySpan<uint>)[FlashBytes, FlashBytes / 2, FlashBytes / 4])
         {
-            var entry = Mote.Bus.Read(Flash + size - 0x24, 4);
-            if(Mote.Bus.Read(Flash + size - 0x28, 4) == 0 && entry - Flash < size)
+            var entry = Mote.Bus.Read(Flash + size - CcaEntryPoint, 4);
+            if(Mote.Bus.Read(Flash + size - CcaImageValid, 4) == 0 && entry - Flash < size)
             {
                 cpu.VectorTable = entry;
                 return;
@@ -41,11 +41,13 @@ public sealed class Cc2538Rom : MotePeripheral
         }
         if(!InFlash(Mote.Bus.Read(Flash + 4, 4), 1))
         {
-            throw new MoteFault("has no vector table: none is at the start of its flash, and no CCA at the end names one");
+            throw new MoteFault(
+                "has no vector table: none is at the start of its flash, and no CCA at the end names one");
         }
         cpu.VectorTable = Flash;
         // Once the core is at its reset handler, which the warning names.
-        Mote.At(Mote.Now, () => Mote.Warn("was started from the beginning of its flash. A real CC2538 also needs a CCA at the end of it"));
+        Mote.At(Mote.Now, () => Mote.Warn(
+            "was started from the beginning of its flash. A real CC2538 also needs a CCA at the end of it"));
     }
 
     public override uint Read(uint offset, int size) =>
@@ -72,12 +74,16 @@ public sealed class Cc2538Rom : MotePeripheral
         return (int)count;
     }
 
+    private void Fill() =>
+        Mote.Bus.WriteBytes(Argument(0), Enumerable.Repeat((byte)Argument(1), Bytes(2, cyclesEach: 1)).ToArray());
+
     private void Copy() => Mote.Bus.WriteBytes(Argument(0), Mote.Bus.ReadBytes(Argument(1), Bytes(2, cyclesEach: 2)));
 
     private void Compare()
     {
         var count = Bytes(2, cyclesEach: 4);
-        Return((uint)Mote.Bus.ReadBytes(Argument(0), count).AsSpan().SequenceCompareTo(Mote.Bus.ReadBytes(Argument(1), count)));
+        var (first, second) = (Mote.Bus.ReadBytes(Argument(0), count), Mote.Bus.ReadBytes(Argument(1), count));
+        Return((uint)first.AsSpan().SequenceCompareTo(second));
     }
 
     private uint Erase(uint address, uint size)
@@ -124,6 +130,10 @@ public sealed class Cc2538Rom : MotePeripheral
     private readonly CortexM3 cpu;
     private readonly Action[] functions;
 
-    private const uint Table = 0x48, Flash = 0x200000, FlashBytes = 0x80000, PageBytes = 2048, BadParameter = unchecked((uint)-2);
+    private const uint Table = 0x48, Flash = 0x200000, FlashBytes = 0x80000, PageBytes = 2048;
+    private const uint BadParameter = unchecked((uint)-2);
     private const int CallCycles = 10;
+
+    // How far before the end of flash these two words are.
+    private const uint CcaImageValid = 0x28, CcaEntryPoint = 0x24;
 }

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The 32-bit sleep timer, which counts the 32 kHz crystal in every mode but PM3. It has one compare value.
@@ -29,8 +31,8 @@ public sealed class Cc2538SleepTimer : MotePeripheral
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
-        Registers.ST0 => (latched = (uint)(Edge - origin)) & 0xFF,
-        Registers.ST1 or Registers.ST2 or Registers.ST3 => latched >> 2 * (int)offset & 0xFF,
+        Registers.ST0 => ByteOf(latched = (uint)(Edge - origin), 0),
+        Registers.ST1 or Registers.ST2 or Registers.ST3 => ByteOf(latched, (int)offset / 4),
         Registers.STLOAD => Edge >= loadedAt ? 1u : 0,
         _ => Unmodelled(offset),
     };
@@ -42,8 +44,7 @@ public sealed class Cc2538SleepTimer : MotePeripheral
             Unmodelled(offset);
             return;
         }
-        var shift = 2 * (int)offset;
-        compare = compare & ~(0xFFu << shift) | (value & 0xFF) << shift;
+        compare = WithByte(compare, (int)offset / 4, value);
         if((Registers)offset == Registers.ST0)
         {
             // The value crosses into the 32 kHz domain at the next edge.

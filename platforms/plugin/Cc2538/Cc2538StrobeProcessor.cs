@@ -1,4 +1,5 @@
 using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -14,7 +15,7 @@ public sealed class Cc2538StrobeProcessor
 
     public void Append(byte instruction)
     {
-        if(program.Count < 24)
+        if(program.Count < Capacity)
         {
             program.Add(instruction);
         }
@@ -34,11 +35,11 @@ public sealed class Cc2538StrobeProcessor
 
     public void Stop()
     {
-        radio.Raise(Registers.RFIRQF1, running ? Stopped : 0);
+        radio.Raise(Registers.RFIRQF1, Flag(running, RFIRQF1.CSP_STOP));
         Halt();
     }
 
-    public uint Status => (running ? 0x20u : 0) | (uint)counter;
+    public uint Status => Flag(running, CSPSTAT.CSP_RUNNING) | (uint)counter;
 
     private void Halt()
     {
@@ -61,7 +62,7 @@ public sealed class Cc2538StrobeProcessor
         case < WAITW: counter += Holds(instruction) ? instruction >> 4 : 0; break;
         case < RPT: next.At(timer.PeriodEnd((instruction - 1 & 31) + 1)); break;
         case < RPT + 16: counter = Holds(instruction) ? label : counter; break;
-        case INT: radio.Raise(Registers.RFIRQF1, Interrupted); break;
+        case INT: radio.Raise(Registers.RFIRQF1, RFIRQF1.CSP_MANINT); break;
         case LABEL: label = counter; break;
         case WAITX when registers[Registers.CSPX] > 0:
             next.At(timer.PeriodEnd(registers[Registers.CSPX]));
@@ -78,14 +79,15 @@ public sealed class Cc2538StrobeProcessor
         }
     }
 
-    // The low three bits choose the condition, and the next one negates it.
-    private bool Holds(int instruction) => ((instruction & 8) == 0) == (instruction & 7) switch
+    private bool Holds(int instruction) => ((instruction & Negated) == 0) == (Condition)(instruction & 7) switch
     {
-        0 => radio.ChannelIsClear,
-        1 => radio.InFrame,
-        2 => (registers[Registers.CSPCTRL] & 1) != 0,
-        >= 4 and <= 6 and var which => registers[Registers.CSPX + 4 * (uint)(which - 4)] == 0,
-        7 => radio.RssiIsValid,
+        Condition.ChannelClear => radio.ChannelIsClear,
+        Condition.InFrame => radio.InFrame,
+        Condition.McuControl => Has(registers[Registers.CSPCTRL], CSPCTRL.MCU_CTRL),
+        Condition.XIsZero => registers[Registers.CSPX] == 0,
+        Condition.YIsZero => registers[Registers.CSPY] == 0,
+        Condition.ZIsZero => registers[Registers.CSPZ] == 0,
+        Condition.RssiValid => radio.RssiIsValid,
         _ => false,
     };
 
@@ -99,9 +101,21 @@ public sealed class Cc2538StrobeProcessor
     private bool running;
 
     private const long Cycle = Ps.Microsecond / 32;
-    private const int Interrupted = 0x08, Stopped = 0x10;
+    private const int Capacity = 24, Negated = 8;
 
     // Below WAITW is SKIP. From SNOP on are the strobes, each a little below its immediate form.
     private const int WAITW = 0x80, RPT = 0xA0, INT = 0xBA, LABEL = 0xBB, WAITX = 0xBC, RANDXY = 0xBD;
     private const int INCX = 0xC0, DECX = 0xC3, INCMAXY = 0xC8, SNOP = 0xD0, SSTOP = 0xD2, ToImmediate = 0x10;
+
+    // The low three bits of SKIP and RPT.
+    private enum Condition
+    {
+        ChannelClear = 0,
+        InFrame = 1,
+        McuControl = 2,
+        XIsZero = 4,
+        YIsZero = 5,
+        ZIsZero = 6,
+        RssiValid = 7,
+    }
 }

@@ -1,14 +1,17 @@
 using Antmicro.Renode.Core;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // SYS_CTRL: the two fast oscillators, the clock gates, the power modes PM0 to PM3, and the interrupt map.
 public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 {
-    public Cc2538SysCtrl(Mote mote, CortexM3 cpu, Nvic nvic, MoteMemory sram, TiUart uart0, TiUart uart1, TiAesEngine crypto)
+    public Cc2538SysCtrl(
+        Mote mote, CortexM3 cpu, Nvic nvic, MoteMemory sram, TiUart uart0, TiUart uart1, TiAesEngine crypto)
         : base(mote)
     {
-        (this.cpu, this.nvic, this.sram, uarts, this.crypto) = (cpu, nvic, sram, [uart0, uart1], crypto);
+        (this.cpu, this.nvic, this.sram, this.crypto) = (cpu, nvic, sram, crypto);
+        uarts = [uart0, uart1];
         cpu.SleepControl = this;
         sourceChange = new Alarm(mote, () =>
         {
@@ -21,18 +24,23 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     public override void Reset()
     {
-        SlowClock = Mote.Crystal(32768);
+        SlowClock = Mote.Crystal(SlowHz);
         Array.Clear(settings);
-        (this[Registers.CLOCK_CTRL], this[Registers.IWE]) = (0x01230101, 0x3F);
+        (this[Registers.CLOCK_CTRL], this[Registers.IWE]) = (CLOCK.AT_RESET, IWE.ALL);
         (cause, nextCause) = (nextCause, ResetCause.Software);
-        (PowerMode, OnCrystal, gateOffset, crystalReady, rcReady) = (0, false, 0, Ps.Never, Mote.Now);
+        (PowerMode, OnCrystal, gateOffset) = (0, false, RCGC);
+        (crystalReady, rcReady) = (Ps.Never, Mote.Now);
         crystalStopped = Mote.Now - RingDown;
         awake.Cancel();
         FollowControl();
     }
 
-    public override uint Read(uint offset, int size) =>
-        (Registers)offset == Registers.CLOCK_STA ? Status : IsSetting((Registers)offset) ? this[(Registers)offset] : Unmodelled(offset);
+    public override uint Read(uint offset, int size) => (Registers)offset switch
+    {
+        Registers.CLOCK_STA => Status,
+        var register when IsSetting(register) => this[register],
+        _ => Unmodelled(offset),
+    };
 
     public override void Write(uint offset, int size, uint value)
     {
@@ -41,14 +49,14 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         {
             Unmodelled(offset);
         }
-        else if(register == Registers.PWRDBG && (value & ForceWarmReset) != 0)
+        else if(register == Registers.PWRDBG && Has(value, PWRDBG.FORCE_WARM_RESET))
         {
             Reboot(ResetCause.Software);
         }
         else
         {
             this[register] = value;
-            if(register == Registers.SRSEC && (value >> AesBit & 1) != 0)
+            if(register == Registers.SRSEC && Has(value, 1 << AesBit))
             {
                 crypto.Reset();
             }
@@ -58,8 +66,8 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     public void EnterSleep(bool deep)
     {
-        gateOffset = deep ? 8u : 4;
-        var mode = deep ? (int)(this[Registers.PMCTL] & 3) : 0;
+        gateOffset = deep ? DCGC : SCGC;
+        var mode = deep ? (int)(this[Registers.PMCTL] & PMCTL.PM) : 0;
         if(mode > 0)
         {
             Mote.Power.Cpu = ClocklessStates[mode - 1];
@@ -80,7 +88,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     {
         if(PowerMode == 0)
         {
-            gateOffset = 0;
+            gateOffset = RCGC;
             Distribute();
             resume();
             return;
@@ -91,11 +99,14 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     }
 
     // The rate of a peripheral's clock in the current mode, or 0 if it has none.
-    public double GatedHz(Gate gate, int bit) => (settings[((uint)gate + gateOffset) / 4] >> bit & 1) != 0 ? SystemHz : 0;
+    public double GatedHz(Gate gate, int bit) => Has(this[(Registers)gate + gateOffset], 1u << bit) ? SystemHz : 0;
 
     // Drives an interrupt line, given by its number in the regular map.
-    public void Interrupt(int line, bool level) =>
-        nvic.OnGPIO(line >= FirstRemapped && (this[Registers.I_MAP] & 1) != 0 ? AlternateLines[line - FirstRemapped] : line, level);
+    public void Interrupt(int line, bool level)
+    {
+        var remapped = line >= FirstRemapped && Has(this[Registers.I_MAP], I_MAP.ALTMAP);
+        nvic.OnGPIO(remapped ? AlternateLines[line - FirstRemapped] : line, level);
+    }
 
     void IGPIOReceiver.OnGPIO(int number, bool value) => Interrupt(number, value);
 
@@ -137,7 +148,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     private void FinishWaking()
     {
-        (gateOffset, rcReady) = (0, Mote.Now);
+        (gateOffset, rcReady) = (RCGC, Mote.Now);
         EnterMode(0);
         FollowControl();
         resume();
@@ -153,10 +164,11 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     // Starts and stops the oscillators as CLOCK_CTRL asks. The source changes once the new one is stable.
     private void FollowControl()
     {
-        var both = (Control & PowerDownOther) == 0 || WantsCrystal != OnCrystal;
+        var both = !Has(Control, CLOCK.OSC_PD) || WantsCrystal != OnCrystal;
         PowerCrystal(both || OnCrystal);
         rcReady = both || !OnCrystal ? Math.Min(rcReady, Mote.Now + RcStartUp) : Ps.Never;
-        sourceChange.At(WantsCrystal == OnCrystal ? Ps.Never : Math.Max(Mote.Now, WantsCrystal ? crystalReady : rcReady));
+        var wantedReady = WantsCrystal ? crystalReady : rcReady;
+        sourceChange.At(WantsCrystal == OnCrystal ? Ps.Never : Math.Max(Mote.Now, wantedReady));
         if(cpu.Hz != SystemHz)
         {
             cpu.Hz = SystemHz;
@@ -187,7 +199,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     {
         if(PowerMode == 0)
         {
-            Mote.Power.Cpu = gateOffset == 0
+            Mote.Power.Cpu = gateOffset == RCGC
                 ? OnThisClock(Ledger.Active, "active-16mhz", "active-rc")
                 : OnThisClock("pm0", "pm0-16mhz", "pm0-rc");
         }
@@ -200,19 +212,20 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         ClocksChanged?.Invoke();
     }
 
-    private string OnThisClock(string crystal, string divided, string rc) => !OnCrystal ? rc : Divider(0) == 0 ? crystal : divided;
+    private string OnThisClock(string crystal, string divided, string rc) =>
+        !OnCrystal ? rc : Divider(CLOCK.SYS_DIV) == 0 ? crystal : divided;
 
     private void ClockUarts()
     {
         for(var i = 0; i < uarts.Length; i++)
         {
             var hz = GatedHz(Gate.Uarts, i);
-            uarts[i].ClockHz = hz > 0 && uarts[i].UsesIoClock ? 32_000_000 >> Divider(8) : hz;
+            uarts[i].ClockHz = hz > 0 && uarts[i].UsesIoClock ? CrystalHz >> (int)Divider(CLOCK.IO_DIV) : hz;
         }
     }
 
     // A field of CLOCK_CTRL, as it takes effect: the RC oscillator gives 16 MHz at most.
-    private int Divider(int shift) => Math.Max((int)(Control >> shift & 7), OnCrystal ? 0 : 1);
+    private uint Divider(uint field) => Math.Max(Field(Control, field), OnCrystal ? 0u : 1);
 
     private static bool IsSetting(Registers register) => register
         is Registers.CLOCK_CTRL or (>= Registers.RCGCGPT and <= Registers.SRCRC) or Registers.PWRDBG or Registers.CLD
@@ -222,14 +235,22 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     private uint Control => this[Registers.CLOCK_CTRL];
 
-    private bool WantsCrystal => (Control & SelectRc) == 0;
+    private bool WantsCrystal => !Has(Control, CLOCK.OSC);
 
-    private double SystemHz => PowerMode > 0 ? 0 : 32_000_000 >> Divider(0);
+    private double SystemHz => PowerMode > 0 ? 0 : CrystalHz >> (int)Divider(CLOCK.SYS_DIV);
+
+    private bool SlowClockIsHigh => Mote.Now - SlowClock.TimeOf(SlowClock.EdgeAt(Mote.Now)) < Ps.Second / (2 * SlowHz);
 
     private uint Status =>
-        (uint)(Divider(0) | Divider(8) << 8) | (OnCrystal ? 0 : SelectRc) | Control & (PowerDownOther | SlowClockChoice)
-        | (Mote.Now >= rcReady ? 1u << 18 : 0) | (Mote.Now >= crystalReady ? 1u << 19 : 0) | (sourceChange.IsSet ? 1u << 20 : 0)
-        | (uint)cause << 22 | (Mote.Now - SlowClock.TimeOf(SlowClock.EdgeAt(Mote.Now)) < Ps.Second / 65536 ? 1u << 26 : 0);
+        InField(Divider(CLOCK.SYS_DIV), CLOCK.SYS_DIV)
+        | InField(Divider(CLOCK.IO_DIV), CLOCK.IO_DIV)
+        | Flag(!OnCrystal, CLOCK.OSC)
+        | Control & (CLOCK.OSC_PD | CLOCK.OSC32K | CLOCK.OSC32K_CALDIS)
+        | Flag(Mote.Now >= rcReady, CLOCK.HSOSC_STB)
+        | Flag(Mote.Now >= crystalReady, CLOCK.XOSC_STB)
+        | Flag(sourceChange.IsSet, CLOCK.SOURCE_CHANGE)
+        | InField((uint)cause, CLOCK.RST)
+        | Flag(SlowClockIsHigh, CLOCK.SYNC_32K);
 
     private readonly CortexM3 cpu;
     private readonly Nvic nvic;
@@ -255,11 +276,50 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     private const long CrystalStartUp = 300 * Ps.Microsecond, RcStartUp = 10 * Ps.Microsecond;
     private const long WakeFromPm1 = 4 * Ps.Microsecond, WakeFromPm2 = 136 * Ps.Microsecond;
 
-    // Assumptions: the wait that even a ringing crystal gets, and how long it takes to fall silent (a Q of about 50,000).
+    // Assumed: the wait that even a ringing crystal gets, and how long it takes to fall silent (a Q of about 50,000).
     private const long CrystalSettling = 64 * Ps.Microsecond, RingDown = 5 * Ps.Millisecond;
 
-    private const uint SelectRc = 1 << 16, PowerDownOther = 1 << 17, SlowClockChoice = 3 << 24, ForceWarmReset = 1 << 3;
+    private const int CrystalHz = 32_000_000, SlowHz = 32768;
     private const int AesBit = 1, FirstRemapped = 141, UnretainedBytes = 0x4000;
+    private const uint RCGC = 0, SCGC = 4, DCGC = 8;
+
+    // CLOCK_CTRL and CLOCK_STA. OSC selects the RC oscillator, and OSC_PD stops the one that is not selected.
+    private static class CLOCK
+    {
+        public const uint SYS_DIV = 7;
+        public const uint IO_DIV = 7 << 8;
+        public const uint OSC = 1 << 16;
+        public const uint OSC_PD = 1 << 17;
+        public const uint HSOSC_STB = 1 << 18;
+        public const uint XOSC_STB = 1 << 19;
+        public const uint SOURCE_CHANGE = 1 << 20;
+        public const uint AMP_DET = 1 << 21;
+        public const uint RST = 3 << 22;
+        public const uint OSC32K = 1 << 24;
+        public const uint OSC32K_CALDIS = 1 << 25;
+        public const uint SYNC_32K = 1 << 26;
+        public const uint AT_RESET = OSC32K | AMP_DET | OSC_PD | OSC | 1 << 8 | 1;
+    }
+
+    private static class PMCTL
+    {
+        public const uint PM = 3;
+    }
+
+    private static class PWRDBG
+    {
+        public const uint FORCE_WARM_RESET = 1 << 3;
+    }
+
+    private static class IWE
+    {
+        public const uint ALL = 0x3F;
+    }
+
+    private static class I_MAP
+    {
+        public const uint ALTMAP = 1 << 0;
+    }
 
     private enum Registers : uint
     {

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The watchdog's one register, WDCTL. Once enabled it cannot be stopped. It does not reset a chip in PM1 to PM3.
@@ -19,13 +21,13 @@ public sealed class Cc2538Watchdog : MotePeripheral
 
     public override void Write(uint offset, int size, uint value)
     {
-        var clear = value >> 4 & 0xF;
-        if((control & Enable) == 0)
+        var clear = Field(value, WDCTL.CLR);
+        if(!Has(control, WDCTL.EN))
         {
-            control = value & 0xF;
+            control = value & (WDCTL.EN | WDCTL.MODE | WDCTL.INT);
             Restart();
         }
-        else if((lastClear, clear) == (0xA, 0x5))
+        else if((lastClear, clear) == (WDCTL.CLR_FIRST, WDCTL.CLR_SECOND))
         {
             Restart();
         }
@@ -34,9 +36,10 @@ public sealed class Cc2538Watchdog : MotePeripheral
 
     private void Restart()
     {
-        if((control & Enable) != 0)
+        if(Has(control, WDCTL.EN))
         {
-            timeout.At(system.SlowClock.TimeOf(system.SlowClock.EdgeAt(Mote.Now) + IntervalTicks[control & 3]));
+            var clock = system.SlowClock;
+            timeout.At(clock.TimeOf(clock.EdgeAt(Mote.Now) + IntervalTicks[control & WDCTL.INT]));
         }
     }
 
@@ -58,5 +61,13 @@ public sealed class Cc2538Watchdog : MotePeripheral
 
     private static readonly int[] IntervalTicks = [32768, 8192, 512, 64];
 
-    private const uint Enable = 0x8;
+    private static class WDCTL
+    {
+        public const uint INT = 3;
+        public const uint MODE = 1 << 2;
+        public const uint EN = 1 << 3;
+        public const uint CLR = 0xF << 4;
+        public const uint CLR_FIRST = 0xA;
+        public const uint CLR_SECOND = 0x5;
+    }
 }

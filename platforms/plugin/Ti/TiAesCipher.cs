@@ -1,6 +1,8 @@
 using System.Buffers.Binary;
 using Org.BouncyCastle.Crypto.Engines;
 using Org.BouncyCastle.Crypto.Parameters;
+using static Antmicro.Renode.Peripherals.Motewatt.TiAesControl;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -12,22 +14,17 @@ public sealed class TiAesCipher
     {
         (this.control, this.iv, DataLeft) = (control, iv, dataBytes);
         core.Init(!RunsBackwards, new KeyParameter(key));
-        AssociatedLeft = Has(Ccm | Gcm) ? associatedBytes : 0;
+        AssociatedLeft = Has(CCM | GCM) ? associatedBytes : 0;
         lengths = (UInt128)(ulong)(8 * AssociatedLeft) << 64 | (ulong)(8 * dataBytes);
-        if(Has(Ccm))
+        if(Has(CCM))
         {
-            // NIST SP 800-38C, appendix A: the first block holds the flags, the nonce and the length.
-            var flags = (AssociatedLeft > 0 ? 0x40u : 0) | (control >> 22 & 7) << 3 | control >> 19 & 7;
-            var nonce = Number(iv) << 8 >> 8 & UInt128.MaxValue << 8 * (int)(1 + (flags & 7));
-            Authenticate(Block((UInt128)flags << 120 | nonce | (ulong)dataBytes));
-            var length = Block((ulong)AssociatedLeft);
-            associated.AddRange(AssociatedLeft == 0 ? [] : AssociatedLeft < 0xFF00 ? length[14..] : [0xFF, 0xFE, .. length[12..]]);
+            StartCcm();
         }
-        else if(Has(Gcm))
+        else if(Has(GCM))
         {
             hashKey = Number(Cipher(new byte[BlockBytes]));
         }
-        else if(Has(CbcMac))
+        else if(Has(CBC_MAC))
         {
             mac = Number(iv);
         }
@@ -36,7 +33,7 @@ public sealed class TiAesCipher
             // The engine runs the key schedule forwards to reach the last round key.
             Operations++;
         }
-        if(Has(Ccm | Gcm))
+        if(Has(CCM | GCM))
         {
             tagMask = Number(Keystream());
         }
@@ -61,9 +58,9 @@ public sealed class TiAesCipher
         return [.. data.Chunk(BlockBytes).SelectMany(Process)];
     }
 
-    public byte[] Tag() => Block((Has(Gcm) ? Multiply(mac ^ lengths, hashKey) : mac) ^ tagMask);
+    public byte[] Tag() => Block((Has(GCM) ? Multiply(mac ^ lengths, hashKey) : mac) ^ tagMask);
 
-    public bool GivesOutput => AssociatedLeft == 0 && !Has(CbcMac);
+    public bool GivesOutput => AssociatedLeft == 0 && !Has(CBC_MAC);
 
     public bool IsComplete => AssociatedLeft == 0 && DataLeft == 0;
 
@@ -71,29 +68,42 @@ public sealed class TiAesCipher
     public int Operations { get; set; }
 
     public const int BlockBytes = 16;
-    public const uint Gcm = 3 << 16;
+
+    // NIST SP 800-38C, appendix A: the first block holds the flags, the nonce and the data's length.
+    private void StartCcm()
+    {
+        var (tagCode, lengthCode) = (Field(control, CCM_M), Field(control, CCM_L));
+        var flags = Flag(AssociatedLeft > 0, Adata) | tagCode << 3 | lengthCode;
+        var nonceBits = UInt128.MaxValue >> 8 & UInt128.MaxValue << 8 * (int)(lengthCode + 1);
+        Authenticate(Block((UInt128)flags << 120 | Number(iv) & nonceBits | (ulong)DataLeft));
+        if(AssociatedLeft > 0)
+        {
+            var length = Block((ulong)AssociatedLeft);
+            associated.AddRange(AssociatedLeft < 0xFF00 ? length[14..] : [0xFF, 0xFE, .. length[12..]]);
+        }
+    }
 
     private byte[] Process(byte[] input)
     {
-        if(Has(CbcMac))
+        if(Has(CBC_MAC))
         {
             Authenticate(input);
             return [];
         }
-        if(Has(Ctr))
+        if(Has(CTR))
         {
             var output = Block(Number(input) ^ Number(Keystream()))[..input.Length];
-            if(Has(Ccm | Gcm))
+            if(Has(CCM | GCM))
             {
-                Authenticate(Has(Ccm) == Has(Encrypts) ? input : output);
+                Authenticate(Has(CCM) == Has(DIR) ? input : output);
             }
             return output;
         }
-        var (block, chained) = (Number(input), Has(Cbc) ? Number(iv) : 0);
-        var result = Has(Encrypts) ? Cipher(Block(block ^ chained)) : Block(Number(Cipher(Block(block))) ^ chained);
-        if(Has(Cbc))
+        var (block, chained) = (Number(input), Has(CBC) ? Number(iv) : 0);
+        var result = Has(DIR) ? Cipher(Block(block ^ chained)) : Block(Number(Cipher(Block(block))) ^ chained);
+        if(Has(CBC))
         {
-            (Has(Encrypts) ? result : Block(block)).CopyTo(iv, 0);
+            (Has(DIR) ? result : Block(block)).CopyTo(iv, 0);
         }
         return result;
     }
@@ -101,13 +111,13 @@ public sealed class TiAesCipher
     private byte[] Keystream()
     {
         var (stream, counter) = (Cipher(iv), Number(iv));
-        var width = UInt128.MaxValue >> 96 - 32 * (int)(control >> 7 & 3);
+        var width = UInt128.MaxValue >> 96 - 32 * (int)Field(control, CTR_WIDTH);
         Block(counter & ~width | counter + 1 & width).CopyTo(iv, 0);
         return stream;
     }
 
     private void Authenticate(byte[] block) =>
-        mac = Has(Gcm) ? Multiply(mac ^ Number(block), hashKey) : Number(Cipher(Block(mac ^ Number(block))));
+        mac = Has(GCM) ? Multiply(mac ^ Number(block), hashKey) : Number(Cipher(Block(mac ^ Number(block))));
 
     private byte[] Cipher(byte[] block)
     {
@@ -142,7 +152,7 @@ public sealed class TiAesCipher
 
     private bool Has(uint bits) => (control & bits) != 0;
 
-    private bool RunsBackwards => !Has(Encrypts | Ctr | CbcMac);
+    private bool RunsBackwards => !Has(DIR | CTR | CBC_MAC);
 
     private long AssociatedLeft { get; set; }
 
@@ -156,5 +166,6 @@ public sealed class TiAesCipher
     private readonly UInt128 lengths, hashKey, tagMask;
     private UInt128 mac;
 
-    private const uint Encrypts = 1 << 2, Cbc = 1 << 5, Ctr = 1 << 6, CbcMac = 1 << 15, Ccm = 1 << 18;
+    // The flag of CCM's first block that announces associated data.
+    private const uint Adata = 0x40;
 }

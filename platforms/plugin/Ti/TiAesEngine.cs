@@ -1,9 +1,12 @@
 using Antmicro.Renode.Core;
+using AESCTL = Antmicro.Renode.Peripherals.Motewatt.TiAesControl;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The AES engine of the CC2538 and the CC26xx (TI's hw_crypto.h): a key store, the AES core, and a DMA channel in and one out.
-// Only the CC2538's is `full`, with GCM and keys of 192 and 256 bits. docs/boards/aes-engine.md has the sources of its timing.
+// The AES engine of the CC2538 and the CC26xx, with the names of TI's hw_crypto.h: a key store, the AES core, and
+// a DMA channel in and one out. Only the CC2538's is `full`, with GCM and keys of 192 and 256 bits.
+// docs/boards/aes-engine.md has the sources of its timing.
 public sealed class TiAesEngine : MotePeripheral
 {
     public TiAesEngine(Mote mote, bool full) : base(mote)
@@ -16,7 +19,7 @@ public sealed class TiAesEngine : MotePeripheral
     public override void Reset()
     {
         transferred.Cancel();
-        store.Size = 1;
+        store.Size = KEYSIZE.SIZE_128_BIT;
         (input, output, key, cipher, finish, saved) = (default, default, null, null, null, false);
         algorithm = writeAreas = control = dataBytes = associatedBytes = status = enabled = interruptType = 0;
         Update();
@@ -30,14 +33,17 @@ public sealed class TiAesEngine : MotePeripheral
         Registers.DMACH1CTL => output.Control,
         Registers.DMACH1EXTADDR => output.Address,
         Registers.DMACH1LEN => output.Length,
-        Registers.DMASTAT => (input.IsActive ? 1u : 0) | (output.IsActive ? 2u : 0) | ((status & BusError) != 0 ? 1u << 17 : 0),
+        Registers.DMASTAT =>
+            Flag(input.IsActive, DMASTAT.CH0_ACTIVE)
+            | Flag(output.IsActive, DMASTAT.CH1_ACTIVE)
+            | Flag(Has(status, IRQSTAT.DMA_BUS_ERR), DMASTAT.PORT_ERR),
         Registers.KEYWRITEAREA => writeAreas,
         Registers.KEYWRITTENAREA => store.Written,
         Registers.KEYSIZE => store.Size,
-        Registers.KEYREADAREA => Mote.Now < keyReady ? 1u << 31 : 0,
-        >= Registers.AESIV0 and <= Registers.AESIV3 => BitConverter.ToUInt32(iv, (int)offset & 12),
-        Registers.AESCTL => control | (saved ? 1u << 30 : 0) | (cipher == null ? 1u << 31 : 0),
-        >= Registers.AESTAGOUT0 and <= Registers.AESTAGOUT3 => BitConverter.ToUInt32(tag, (int)offset & 12),
+        Registers.KEYREADAREA => Flag(Mote.Now < keyReady, KEYREADAREA.BUSY),
+        >= Registers.AESIV0 and <= Registers.AESIV3 => BitConverter.ToUInt32(iv, WordInBlock(offset)),
+        Registers.AESCTL => control | Flag(saved, AESCTL.SAVED_CONTEXT_RDY) | Flag(cipher == null, AESCTL.CONTEXT_RDY),
+        >= Registers.AESTAGOUT0 and <= Registers.AESTAGOUT3 => BitConverter.ToUInt32(tag, WordInBlock(offset)),
         Registers.ALGSEL => algorithm,
         Registers.SWRESET => 0,
         Registers.IRQTYPE => interruptType,
@@ -58,35 +64,41 @@ public sealed class TiAesEngine : MotePeripheral
         {
         case Registers.DMACH0CTL: input.Control = value; break;
         case Registers.DMACH0EXTADDR: input.Address = value; break;
-        case Registers.DMACH0LEN: input.Length = value & 0xFFFF; break;
+        case Registers.DMACH0LEN: input.Length = value & DMACHLEN.LEN; break;
         case Registers.DMACH1CTL: output.Control = value; break;
         case Registers.DMACH1EXTADDR: output.Address = value; break;
-        case Registers.DMACH1LEN: output.Length = value & 0xFFFF; break;
-        case Registers.KEYWRITEAREA: writeAreas = value & 0xFF; break;
+        case Registers.DMACH1LEN: output.Length = value & DMACHLEN.LEN; break;
+        case Registers.KEYWRITEAREA: writeAreas = value & KEYWRITEAREA.RAM_AREAS; break;
         case Registers.KEYWRITTENAREA: store.Written &= ~value; break;
-        case Registers.KEYSIZE: store.Size = full || (value & 3) <= 1 ? value & 3 : throw Lacks("keys of over 128 bits"); break;
+        case Registers.KEYSIZE when !full && (value & KEYSIZE.SIZE) > KEYSIZE.SIZE_128_BIT:
+            throw Lacks("keys of over 128 bits");
+        case Registers.KEYSIZE: store.Size = value & KEYSIZE.SIZE; break;
         case Registers.KEYREADAREA:
-            key = store.Read((int)value & 15);
+            key = store.Read((int)(value & KEYREADAREA.RAM_AREA));
             keyReady = Mote.Now + Duration(KeyReadCycles);
-            status |= key == null ? KeyReadError : 0;
+            status |= Flag(key == null, IRQSTAT.KEY_ST_RD_ERR);
             break;
-        case >= Registers.AESIV0 and <= Registers.AESIV3: BitConverter.TryWriteBytes(iv.AsSpan((int)offset & 12), value); break;
+        case >= Registers.AESIV0 and <= Registers.AESIV3:
+            BitConverter.TryWriteBytes(iv.AsSpan(WordInBlock(offset)), value);
+            break;
+        case Registers.AESCTL when !full && Has(value, AESCTL.GCM):
+            throw Lacks("GCM");
         case Registers.AESCTL:
-            control = full || (value & TiAesCipher.Gcm) == 0 ? value & 0x3FFFFFFC : throw Lacks("GCM");
+            control = value & ~(AESCTL.OUTPUT_RDY | AESCTL.INPUT_RDY | AESCTL.SAVED_CONTEXT_RDY | AESCTL.CONTEXT_RDY);
             (cipher, saved) = (null, false);
             break;
         case Registers.AESDATALEN0: dataBytes = value; break;
         case Registers.AESDATALEN1 when value == 0: break;
         case Registers.AESAUTHLEN: associatedBytes = value; break;
-        case Registers.ALGSEL when (value & ~(ToKeyStore | ToAes)) == 0: algorithm = value; break;
+        case Registers.ALGSEL when (value & ~(ALGSEL.KEY_STORE | ALGSEL.AES)) == 0: algorithm = value; break;
         case Registers.SWRESET: Reset(); break;
-        case Registers.IRQTYPE: interruptType = value & 1; break;
+        case Registers.IRQTYPE: interruptType = value & IRQTYPE.LEVEL; break;
         case Registers.IRQEN:
             status &= ~(Disabled & value);
-            enabled = value & 3;
+            enabled = value & IRQSTAT.OUTPUTS;
             break;
         case Registers.IRQCLR: status &= ~value; break;
-        case Registers.IRQSET: status |= value & 3; break;
+        case Registers.IRQSET: status |= value & IRQSTAT.OUTPUTS; break;
         default: Unmodelled(offset); break;
         }
         StartTransfer();
@@ -115,11 +127,16 @@ public sealed class TiAesEngine : MotePeripheral
 
     public GPIO IRQ { get; } = new();
 
-    // With no clock, an access is a bus fault on the CC26xx. The CC2538's registers can still be read, and Contiki-NG does.
-    private Registers Reach(uint offset) =>
-        full || clockHz > 0 ? (Registers)offset : throw new MoteFault("used the AES engine while its power or its clock was off");
+    // With no clock, an access is a bus fault on the CC26xx. The CC2538's can still be read, and Contiki-NG does.
+    private Registers Reach(uint offset) => full || clockHz > 0
+        ? (Registers)offset
+        : throw new MoteFault("used the AES engine while its power or its clock was off");
 
-    private static MoteFault Lacks(string feature) => new($"asked its AES engine for {feature}, which this chip lacks");
+    // Where a register of a group of four is in their block of 16 bytes.
+    private static int WordInBlock(uint offset) => (int)offset & 12;
+
+    private static MoteFault Lacks(string feature) =>
+        new($"asked its AES engine for {feature}, which this chip lacks");
 
     // A transfer starts once the channels that it needs are set up. Its results appear together, at its end.
     private void StartTransfer()
@@ -131,14 +148,14 @@ public sealed class TiAesEngine : MotePeripheral
         if(!IsReachable(input) || (output.IsActive && !IsReachable(output)))
         {
             (input.Length, output.Length) = (0, 0);
-            status |= BusError | ResultAvailable;
+            status |= IRQSTAT.DMA_BUS_ERR | IRQSTAT.RESULT_AVAIL;
         }
-        else if(algorithm == ToKeyStore)
+        else if(algorithm == ALGSEL.KEY_STORE)
         {
             var keys = Fetch();
-            Occupy(keys.Length / 4, () => status |= ResultAvailable | (store.Write(writeAreas, keys) ? 0 : KeyWriteError));
+            Occupy(keys.Length / 4, () => Store(keys));
         }
-        else if(algorithm == ToAes && key != null)
+        else if(algorithm == ALGSEL.AES && key != null)
         {
             cipher ??= new TiAesCipher(key, control, iv, dataBytes, associatedBytes);
             if(output.IsActive || !cipher.GivesOutput)
@@ -158,6 +175,12 @@ public sealed class TiAesEngine : MotePeripheral
         transferred.After(Duration(TransferCycles + cycles));
     }
 
+    private void Store(byte[] keys)
+    {
+        var stored = store.Write(writeAreas, keys);
+        status |= IRQSTAT.RESULT_AVAIL | Flag(!stored, IRQSTAT.KEY_ST_WR_ERR);
+    }
+
     private void Deliver(TiAesCipher running, byte[] result)
     {
         var count = (uint)Math.Min(result.Length, output.Length);
@@ -166,8 +189,8 @@ public sealed class TiAesEngine : MotePeripheral
         output.Length -= count;
         if(running.IsComplete)
         {
-            (tag, cipher, saved) = (running.Tag(), null, (control & SaveContext) != 0);
-            status |= ResultAvailable;
+            (tag, cipher, saved) = (running.Tag(), null, Has(control, AESCTL.SAVE_CONTEXT));
+            status |= IRQSTAT.RESULT_AVAIL;
         }
     }
 
@@ -175,7 +198,7 @@ public sealed class TiAesEngine : MotePeripheral
     {
         finish();
         (finish, input.Length) = (null, 0);
-        status |= InputDone;
+        status |= IRQSTAT.DMA_IN_DONE;
         Update();
     }
 
@@ -193,7 +216,7 @@ public sealed class TiAesEngine : MotePeripheral
 
     // IRQSTAT shows the two interrupt outputs, and one that IRQEN disables stays at 0 (TI's hw_aes.h): what happens
     // meanwhile is forgotten. With neither enabled both show here, since stored firmware polls them that way.
-    private uint Disabled => enabled == 0 ? 0 : (ResultAvailable | InputDone) & ~enabled;
+    private uint Disabled => enabled == 0 ? 0 : IRQSTAT.OUTPUTS & ~enabled;
 
     private readonly bool full;
     private readonly Alarm transferred;
@@ -211,12 +234,66 @@ public sealed class TiAesEngine : MotePeripheral
 
     // Both are assumed: to fill and drain the DMA's pipeline, and to move a key from the store to the core.
     private const int TransferCycles = 20, KeyReadCycles = 8;
-    private const uint ToKeyStore = 1, ToAes = 2, SaveContext = 1 << 29;
-    private const uint ResultAvailable = 1, InputDone = 2, KeyReadError = 1 << 29, KeyWriteError = 1 << 30, BusError = 1u << 31;
+
+    private static class DMACHCTL
+    {
+        public const uint EN = 1 << 0;
+    }
+
+    private static class DMACHLEN
+    {
+        public const uint LEN = 0xFFFF;
+    }
+
+    private static class DMASTAT
+    {
+        public const uint CH0_ACTIVE = 1 << 0;
+        public const uint CH1_ACTIVE = 1 << 1;
+        public const uint PORT_ERR = 1 << 17;
+    }
+
+    private static class KEYWRITEAREA
+    {
+        public const uint RAM_AREAS = 0xFF;
+    }
+
+    private static class KEYSIZE
+    {
+        public const uint SIZE = 3;
+        public const uint SIZE_128_BIT = 1;
+    }
+
+    private static class KEYREADAREA
+    {
+        public const uint RAM_AREA = 0xF;
+        public const uint BUSY = 1u << 31;
+    }
+
+    private static class ALGSEL
+    {
+        public const uint KEY_STORE = 1 << 0;
+        public const uint AES = 1 << 1;
+    }
+
+    private static class IRQTYPE
+    {
+        public const uint LEVEL = 1 << 0;
+    }
+
+    // IRQEN, IRQCLR and IRQSET have the same bits.
+    private static class IRQSTAT
+    {
+        public const uint RESULT_AVAIL = 1 << 0;
+        public const uint DMA_IN_DONE = 1 << 1;
+        public const uint OUTPUTS = RESULT_AVAIL | DMA_IN_DONE;
+        public const uint KEY_ST_RD_ERR = 1 << 29;
+        public const uint KEY_ST_WR_ERR = 1 << 30;
+        public const uint DMA_BUS_ERR = 1u << 31;
+    }
 
     private struct Channel
     {
-        public readonly bool IsActive => (Control & 1) != 0 && Length > 0;
+        public readonly bool IsActive => Has(Control, DMACHCTL.EN) && Length > 0;
 
         public uint Control, Address, Length;
     }

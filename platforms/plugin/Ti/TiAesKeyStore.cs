@@ -20,8 +20,11 @@ public sealed class TiAesKeyStore
     }
 
     // Null if there is no key in that area.
-    public byte[] Read(int area) =>
-        (Written >> area & 1) == 0 || area % AreasPerKey != 0 ? null : bytes.AsSpan(area * AreaBytes, 8 + 8 * (int)Size).ToArray();
+    public byte[] Read(int area)
+    {
+        var holdsKey = (Written >> area & 1) != 0 && area % AreasPerKey == 0;
+        return holdsKey ? bytes.AsSpan(area * AreaBytes, KeyBytes).ToArray() : null;
+    }
 
     // 1, 2 or 3, for 128, 192 or 256 bits. Setting it erases every area.
     public uint Size
@@ -31,6 +34,8 @@ public sealed class TiAesKeyStore
     }
 
     public uint Written { get; set; }
+
+    private int KeyBytes => 8 + 8 * (int)size;
 
     private int AreasPerKey => size == 1 ? 1 : 2;
 

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Timer A or B of a general-purpose timer. It counts the system clock while its gate is open.
@@ -36,7 +38,7 @@ public sealed class TiTimerHalf
 
     public uint Load
     {
-        get => Wide ? load : load & 0xFFFF;
+        get => Wide ? load : (ushort)load;
         set
         {
             load = value;
@@ -49,7 +51,7 @@ public sealed class TiTimerHalf
         get => enabled;
         set
         {
-            if(value && (Mode & 0xB) is not (OneShot or Periodic))
+            if(value && (Mode & (TnMR.MODE | TnMR.AMS)) is not (TnMR.ONE_SHOT or TnMR.PERIODIC))
             {
                 mote.Warn("started a general-purpose timer in capture or PWM mode, which is not modelled");
             }
@@ -61,7 +63,7 @@ public sealed class TiTimerHalf
 
     public uint Match
     {
-        get => Wide ? match : match & 0xFFFF;
+        get => Wide ? match : (ushort)match;
         set
         {
             match = value;
@@ -103,19 +105,20 @@ public sealed class TiTimerHalf
     private void PlanMatch(long earliest)
     {
         var at = CountsUp ? Match : ((long)Load - Match) * Divisor;
-        matched.At(hz > 0 && (Mode & MatchInterrupts) != 0 && at >= earliest ? clock.TimeOf(at - elapsedAtOrigin) : Ps.Never);
+        var comes = hz > 0 && Has(Mode, TnMR.MIE) && at >= earliest;
+        matched.At(comes ? clock.TimeOf(at - elapsedAtOrigin) : Ps.Never);
     }
 
     private void Expire()
     {
-        enabled = (Mode & 3) == Periodic;
+        enabled = (Mode & TnMR.MODE) == TnMR.PERIODIC;
         RunFrom(0);
         Raised |= Events.TimeOut;
     }
 
     private long Elapsed => elapsedAtOrigin + (hz > 0 ? clock.EdgeAt(mote.Now) : 0);
 
-    private bool CountsUp => (Mode & 0x10) != 0;
+    private bool CountsUp => Has(Mode, TnMR.CDIR);
 
     private long Divisor => Wide ? 1 : Prescaler + 1;
 
@@ -134,5 +137,14 @@ public sealed class TiTimerHalf
     private bool enabled;
     private Events unmasked, raised;
 
-    private const uint OneShot = 1, Periodic = 2, MatchInterrupts = 0x20;
+    // TAMR and TBMR.
+    private static class TnMR
+    {
+        public const uint MODE = 3;
+        public const uint ONE_SHOT = 1;
+        public const uint PERIODIC = 2;
+        public const uint AMS = 1 << 3;
+        public const uint CDIR = 1 << 4;
+        public const uint MIE = 1 << 5;
+    }
 }

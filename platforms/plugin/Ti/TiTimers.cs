@@ -1,4 +1,5 @@
 using static Antmicro.Renode.Peripherals.Motewatt.TiTimerHalf;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -14,14 +15,14 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
 
     public override uint Read(uint offset, int size)
     {
-        var timer = (int)(offset >> 12);
+        var timer = (int)(offset / TimerBytes);
         var (a, b) = (Half(timer, 0), Half(timer, 1));
-        return (Registers)(offset & 0xFFF) switch
+        return (Registers)(offset % TimerBytes) switch
         {
             Registers.CFG => configurations[timer],
             Registers.TAMR => a.Mode,
             Registers.TBMR => b.Mode,
-            Registers.CTL => (a.Enabled ? 0x001u : 0) | (b.Enabled ? 0x100u : 0),
+            Registers.CTL => Flag(a.Enabled, CTL.TAEN) | Flag(b.Enabled, CTL.TBEN),
             Registers.IMR => Bits(a.Unmasked, b.Unmasked),
             Registers.RIS => Bits(a.Raised, b.Raised),
             Registers.MIS => Bits(a.Raised & a.Unmasked, b.Raised & b.Unmasked),
@@ -40,26 +41,27 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
 
     public override void Write(uint offset, int size, uint value)
     {
-        var timer = (int)(offset >> 12);
+        var timer = (int)(offset / TimerBytes);
         var (a, b) = (Half(timer, 0), Half(timer, 1));
-        var (forA, forB) = ((Events)(value & 1 | value >> 3 & 2), (Events)(value >> 8 & 1 | value >> 10 & 2));
-        switch((Registers)(offset & 0xFFF))
+        var forA = EventsIn(value, IMR.TATOIM, IMR.TAMIM);
+        var forB = EventsIn(value, IMR.TBTOIM, IMR.TBMIM);
+        switch((Registers)(offset % TimerBytes))
         {
         case Registers.CFG:
-            configurations[timer] = value & 7;
-            a.Wide = (value & 4) == 0;
+            configurations[timer] = value & CFG.GPTMCFG;
+            a.Wide = !Has(value, CFG.SPLIT);
             break;
         case Registers.TAMR: a.Mode = value; break;
         case Registers.TBMR: b.Mode = value; break;
-        case Registers.CTL: (a.Enabled, b.Enabled) = ((value & 0x001) != 0, (value & 0x100) != 0); break;
+        case Registers.CTL: (a.Enabled, b.Enabled) = (Has(value, CTL.TAEN), Has(value, CTL.TBEN)); break;
         case Registers.IMR when value == Bits(forA, forB): (a.Unmasked, b.Unmasked) = (forA, forB); break;
         case Registers.ICR: (a.Raised, b.Raised) = (a.Raised & ~forA, b.Raised & ~forB); break;
         case Registers.TAILR: a.Load = value; break;
         case Registers.TBILR: b.Load = value; break;
         case Registers.TAMATCHR: a.Match = value; break;
         case Registers.TBMATCHR: b.Match = value; break;
-        case Registers.TAPR: a.Prescaler = value & 0xFF; break;
-        case Registers.TBPR: b.Prescaler = value & 0xFF; break;
+        case Registers.TAPR: a.Prescaler = (byte)value; break;
+        case Registers.TBPR: b.Prescaler = (byte)value; break;
         default: Unmodelled(offset); break;
         }
     }
@@ -70,15 +72,46 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
     // The chip calls this when GatedHz may have changed.
     protected void ClocksChanged() => Array.ForEach(halves, half => half?.FollowClock());
 
-    // As the interrupt registers have them: time-out and match in bits 0 and 4 for A, and 8 and 11 for B.
-    private static uint Bits(Events a, Events b) => (uint)a & 1 | ((uint)a & 2) << 3 | ((uint)b & 1) << 8 | ((uint)b & 2) << 10;
+    private static uint Bits(Events a, Events b) =>
+        Flag(a.HasFlag(Events.TimeOut), IMR.TATOIM)
+        | Flag(a.HasFlag(Events.Match), IMR.TAMIM)
+        | Flag(b.HasFlag(Events.TimeOut), IMR.TBTOIM)
+        | Flag(b.HasFlag(Events.Match), IMR.TBMIM);
+
+    private static Events EventsIn(uint value, uint timeOut, uint match) =>
+        (Has(value, timeOut) ? Events.TimeOut : 0) | (Has(value, match) ? Events.Match : 0);
 
     // Made at first use, since each follows every change of the clocks.
-    private TiTimerHalf Half(int timer, int half) =>
-        halves[2 * timer + half] ??= new TiTimerHalf(Mote, () => GatedHz(timer), level => nvic.OnGPIO(firstIrqs[timer] + half, level), half == 0);
+    private TiTimerHalf Half(int timer, int half) => halves[2 * timer + half] ??= Create(timer, half);
+
+    private TiTimerHalf Create(int timer, int half) =>
+        new(Mote, () => GatedHz(timer), level => nvic.OnGPIO(firstIrqs[timer] + half, level), wide: half == 0);
 
     private readonly TiTimerHalf[] halves = new TiTimerHalf[8];
     private readonly uint[] configurations = new uint[4];
+
+    private const uint TimerBytes = 0x1000;
+
+    private static class CFG
+    {
+        public const uint GPTMCFG = 7;
+        public const uint SPLIT = 4;
+    }
+
+    private static class CTL
+    {
+        public const uint TAEN = 1 << 0;
+        public const uint TBEN = 1 << 8;
+    }
+
+    // RIS, MIS and ICR have the same bits.
+    private static class IMR
+    {
+        public const uint TATOIM = 1 << 0;
+        public const uint TAMIM = 1 << 4;
+        public const uint TBTOIM = 1 << 8;
+        public const uint TBMIM = 1 << 11;
+    }
 
     private enum Registers : uint
     {

@@ -1,4 +1,5 @@
 using Antmicro.Renode.Core;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -10,7 +11,7 @@ public sealed class TiUart : MotePeripheral
     {
         this.fifoBytes = fifoBytes;
         shifted = new Alarm(mote, FinishByte);
-        timeout = new Alarm(mote, () => Raise(ReceiveTimeout));
+        timeout = new Alarm(mote, () => Raise(RIS.RTRIS));
         if(takesInput)
         {
             mote.Serial.Typed += Receive;
@@ -25,7 +26,7 @@ public sealed class TiUart : MotePeripheral
         shifted.Cancel();
         timeout.Cancel();
         shifting = null;
-        (control, levels) = (TransmitEnable | ReceiveEnable, 0x12);
+        (control, levels) = (CTL.TXE | CTL.RXE, IFLS.HALF_FULL);
         integerDivisor = fractionDivisor = format = mask = raw = errors = clockSource = 0;
         IRQ.Unset();
     }
@@ -34,8 +35,12 @@ public sealed class TiUart : MotePeripheral
     {
         Registers.DR => Take(),
         Registers.RSR => errors,
-        Registers.FR => (sending.Count == 0 ? 0x80u : 0) | (received.Count >= Depth ? 0x40u : 0) | (sending.Count >= Depth ? 0x20u : 0)
-            | (received.Count == 0 ? 0x10u : 0) | (shifting != null || sending.Count > 0 ? 0x08u : 0),
+        Registers.FR =>
+            Flag(sending.Count == 0, FR.TXFE)
+            | Flag(received.Count >= Depth, FR.RXFF)
+            | Flag(sending.Count >= Depth, FR.TXFF)
+            | Flag(received.Count == 0, FR.RXFE)
+            | Flag(shifting != null || sending.Count > 0, FR.BUSY),
         Registers.IBRD => integerDivisor,
         Registers.FBRD => fractionDivisor,
         Registers.LCRH => format,
@@ -55,15 +60,15 @@ public sealed class TiUart : MotePeripheral
         {
         case Registers.DR: Put((byte)value); break;
         case Registers.RSR: errors = 0; break;
-        case Registers.IBRD: integerDivisor = value & 0xFFFF; break;
-        case Registers.FBRD: fractionDivisor = value & 0x3F; break;
-        case Registers.LCRH: format = value & 0xFF; break;
-        case Registers.CTL: control = value & 0xFFFF; break;
-        case Registers.IFLS: levels = value & 0x3F; break;
+        case Registers.IBRD: integerDivisor = (ushort)value; break;
+        case Registers.FBRD: fractionDivisor = value & FBRD.DIVFRAC; break;
+        case Registers.LCRH: format = (byte)value; break;
+        case Registers.CTL: control = (ushort)value; break;
+        case Registers.IFLS: levels = value & (IFLS.TXIFLSEL | IFLS.RXIFLSEL); break;
         case Registers.IM: mask = value; break;
         case Registers.ICR: raw &= ~value; break;
         case Registers.CC:
-            clockSource = value & 7;
+            clockSource = value & CC.CS;
             ClockSelected?.Invoke();
             break;
         case Registers.DMACTL when value == 0: break;
@@ -89,7 +94,7 @@ public sealed class TiUart : MotePeripheral
     }
 
     // The CC2538's CC register asks for the I/O clock in place of the system clock.
-    public bool UsesIoClock => (clockSource & 1) != 0;
+    public bool UsesIoClock => Has(clockSource, CC.IO_CLOCK);
 
     public event Action ClockSelected;
 
@@ -97,7 +102,7 @@ public sealed class TiUart : MotePeripheral
 
     private void Put(byte value)
     {
-        if(!Runs(TransmitEnable))
+        if(!Runs(CTL.TXE))
         {
             Mote.Warn("wrote to a UART that cannot send until it has a clock and a baud rate, and is enabled");
         }
@@ -109,35 +114,34 @@ public sealed class TiUart : MotePeripheral
         sending.Enqueue(value);
         if(sending.Count > TransmitLevel)
         {
-            raw &= ~Transmit;
+            raw &= ~RIS.TXRIS;
         }
     }
 
     private void StartByte()
     {
-        if(shifted.IsSet || !Runs(TransmitEnable) || (shifting == null && sending.Count == 0))
+        if(shifted.IsSet || !Runs(CTL.TXE) || (shifting == null && sending.Count == 0))
         {
             return;
         }
         if(shifting == null)
         {
             shifting = sending.Dequeue();
-            if(sending.Count == TransmitLevel && (control & EndOfTransmission) == 0)
+            if(sending.Count == TransmitLevel && !Has(control, CTL.EOT))
             {
-                Raise(Transmit);
+                Raise(RIS.TXRIS);
             }
         }
-        // A start bit, 5 to 8 of data, parity, and one or two stop bits.
-        shifted.After(BitTimes(1 + 5 + (format >> 5 & 3) + (format >> 1 & 1) + 1 + (format >> 3 & 1)));
+        shifted.After(BitTimes(BitsPerByte));
     }
 
     private void FinishByte()
     {
         var value = shifting.Value;
         shifting = null;
-        if(sending.Count == 0 && (control & EndOfTransmission) != 0)
+        if(sending.Count == 0 && Has(control, CTL.EOT))
         {
-            Raise(Transmit);
+            Raise(RIS.TXRIS);
         }
         StartByte();
         Mote.Serial.Print(value);
@@ -145,21 +149,21 @@ public sealed class TiUart : MotePeripheral
 
     private void Receive(byte value)
     {
-        if(!Runs(ReceiveEnable))
+        if(!Runs(CTL.RXE))
         {
             Mote.Warn("missed serial input, since its UART was off or had no clock");
         }
         else if(received.Count >= Depth)
         {
             Mote.Warn("missed serial input, since its UART's FIFO was full");
-            errors |= 0x08;
-            Raise(Overrun);
+            errors |= RSR.OE;
+            Raise(RIS.OERIS);
         }
         else
         {
             received.Enqueue(value);
             timeout.After(BitTimes(32));
-            Raise(received.Count >= ReceiveLevel ? Received : 0);
+            Raise(Flag(received.Count >= ReceiveLevel, RIS.RXRIS));
         }
     }
 
@@ -168,12 +172,12 @@ public sealed class TiUart : MotePeripheral
         received.TryDequeue(out var value);
         if(received.Count < ReceiveLevel)
         {
-            raw &= ~Received;
+            raw &= ~RIS.RXRIS;
         }
         if(received.Count == 0)
         {
             timeout.Cancel();
-            raw &= ~ReceiveTimeout;
+            raw &= ~RIS.RTRIS;
         }
         UpdateInterrupt();
         return value;
@@ -187,20 +191,28 @@ public sealed class TiUart : MotePeripheral
 
     private void UpdateInterrupt() => IRQ.Set((raw & mask) != 0);
 
-    private bool Runs(uint direction) => clockHz > 0 && integerDivisor > 0 && (control & (Enable | direction)) == (Enable | direction);
+    private bool Runs(uint direction) =>
+        clockHz > 0 && integerDivisor > 0 && Has(control, CTL.UARTEN) && Has(control, direction);
 
-    private long BitTimes(uint bits) =>
-        (long)(bits * ((control & HighSpeed) != 0 ? 8 : 16) * (integerDivisor + fractionDivisor / 64.0) / clockHz * Ps.Second);
+    private long BitTimes(uint bits)
+    {
+        var oversampling = Has(control, CTL.HSE) ? 8 : 16;
+        return (long)(bits * oversampling * (integerDivisor + fractionDivisor / 64.0) / clockHz * Ps.Second);
+    }
 
-    private int Level(uint code) => fifoBytes * Eighths[Math.Min(code & 7, 4)] / 8;
+    private int Level(uint field) => fifoBytes * Eighths[Math.Min(Field(levels, field), 4)] / 8;
 
-    private bool HasFifos => (format & 0x10) != 0;
+    // A start bit, 5 to 8 of data, parity, and one or two stop bits.
+    private uint BitsPerByte =>
+        1 + 5 + Field(format, LCRH.WLEN) + Field(format, LCRH.PEN) + 1 + Field(format, LCRH.STP2);
+
+    private bool HasFifos => Has(format, LCRH.FEN);
 
     private int Depth => HasFifos ? fifoBytes : 1;
 
-    private int TransmitLevel => HasFifos ? Level(levels) : 0;
+    private int TransmitLevel => HasFifos ? Level(IFLS.TXIFLSEL) : 0;
 
-    private int ReceiveLevel => HasFifos ? Level(levels >> 3) : 1;
+    private int ReceiveLevel => HasFifos ? Level(IFLS.RXIFLSEL) : 1;
 
     private readonly int fifoBytes;
     private readonly Alarm shifted, timeout;
@@ -211,8 +223,63 @@ public sealed class TiUart : MotePeripheral
 
     private static readonly int[] Eighths = [1, 2, 4, 6, 7];
 
-    private const uint Enable = 0x1, EndOfTransmission = 0x10, HighSpeed = 0x20, TransmitEnable = 0x100, ReceiveEnable = 0x200;
-    private const uint Received = 0x10, Transmit = 0x20, ReceiveTimeout = 0x40, Overrun = 0x400;
+    private static class RSR
+    {
+        public const uint OE = 1 << 3;
+    }
+
+    private static class FR
+    {
+        public const uint BUSY = 1 << 3;
+        public const uint RXFE = 1 << 4;
+        public const uint TXFF = 1 << 5;
+        public const uint RXFF = 1 << 6;
+        public const uint TXFE = 1 << 7;
+    }
+
+    private static class FBRD
+    {
+        public const uint DIVFRAC = 0x3F;
+    }
+
+    private static class LCRH
+    {
+        public const uint PEN = 1 << 1;
+        public const uint STP2 = 1 << 3;
+        public const uint FEN = 1 << 4;
+        public const uint WLEN = 3 << 5;
+    }
+
+    private static class CTL
+    {
+        public const uint UARTEN = 1 << 0;
+        public const uint EOT = 1 << 4;
+        public const uint HSE = 1 << 5;
+        public const uint TXE = 1 << 8;
+        public const uint RXE = 1 << 9;
+    }
+
+    private static class IFLS
+    {
+        public const uint TXIFLSEL = 7;
+        public const uint RXIFLSEL = 7 << 3;
+        public const uint HALF_FULL = 2 << 3 | 2;
+    }
+
+    // IM, MIS and ICR have the same bits.
+    private static class RIS
+    {
+        public const uint RXRIS = 1 << 4;
+        public const uint TXRIS = 1 << 5;
+        public const uint RTRIS = 1 << 6;
+        public const uint OERIS = 1 << 10;
+    }
+
+    private static class CC
+    {
+        public const uint CS = 7;
+        public const uint IO_CLOCK = 1;
+    }
 
     private enum Registers : uint
     {
