@@ -19,7 +19,7 @@ internal sealed class ArmDwt(Mote mote) : MotePeripheral(mote)
         switch((Registers)offset)
         {
         case Registers.CTRL:
-            control = value & 0x0FFFFFFF;
+            control = value & ~NUMCOMP;
             break;
         case Registers.CYCCNT:
             count = value;
@@ -32,12 +32,13 @@ internal sealed class ArmDwt(Mote mote) : MotePeripheral(mote)
 
     public const uint Start = 0xE0001000, Size = 0x1000;
 
-    private uint Count => (control & 1) == 0 ? count : count + (uint)(Mote.Core.Cycles - countedTo);
+    private uint Count => (control & CYCCNTENA) == 0 ? count : count + (uint)(Mote.Core.Cycles - countedTo);
 
     private uint control, count;
     private long countedTo;
 
-    private const uint FourComparators = 4u << 28;
+    // CTRL
+    private const uint CYCCNTENA = 1 << 0, NUMCOMP = 15u << 28, FourComparators = 4u << 28;
 
     private enum Registers : uint
     {

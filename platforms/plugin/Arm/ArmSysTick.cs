@@ -36,14 +36,14 @@ public sealed class ArmSysTick
     {
         get
         {
-            var value = control | ClockSource;
-            control &= ~CountFlag;
+            var value = control | CLKSOURCE;
+            control &= ~COUNTFLAG;
             return value;
         }
         set
         {
             var count = Current;
-            control = control & CountFlag | value & (Enable | TickInterrupt);
+            control = control & COUNTFLAG | value & (ENABLE | TICKINT);
             Restart(count);
         }
     }
@@ -54,7 +54,7 @@ public sealed class ArmSysTick
         set
         {
             var count = Current;
-            reload = value & 0xFFFFFF;
+            reload = value & RELOAD;
             Restart(count);
         }
     }
@@ -64,15 +64,19 @@ public sealed class ArmSysTick
 
     internal void Clear()
     {
-        control &= ~CountFlag;
+        control &= ~COUNTFLAG;
         Restart(0);
     }
+
+    // SYST_CSR and SYST_RVR
+    internal const uint ENABLE = 1 << 0, TICKINT = 1 << 1, CLKSOURCE = 1 << 2, COUNTFLAG = 1 << 16;
+    internal const uint RELOAD = 0xFFFFFF;
 
     private void Restart(uint count)
     {
         held = count;
         alarm.Cancel();
-        if((control & Enable) != 0 && hz > 0)
+        if((control & ENABLE) != 0 && hz > 0)
         {
             (clock, zeroEdge) = (new Clock(hz, mote.Now), 0);
             CountDown(count);
@@ -92,9 +96,9 @@ public sealed class ArmSysTick
 
     private void ReachZero()
     {
-        control |= CountFlag;
+        control |= COUNTFLAG;
         CountDown(0);
-        if((control & TickInterrupt) != 0)
+        if((control & TICKINT) != 0)
         {
             interrupt();
         }
@@ -107,6 +111,4 @@ public sealed class ArmSysTick
     private double hz;
     private long zeroEdge, period;
     private uint control, reload, held;
-
-    private const uint Enable = 1, TickInterrupt = 2, ClockSource = 4, CountFlag = 1 << 16;
 }

@@ -25,7 +25,7 @@ internal sealed class FlashCache
         lastLine = NoLine;
     }
 
-    // For a read whose address phase ends in `cycle`. Beyond the flash are the ROM and GPRAM, which have no wait states.
+    // For a read whose address phase ends in `cycle`. The ROM and GPRAM, beyond the flash, have no wait states.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int WaitStates(uint address, long cycle)
     {
@@ -58,7 +58,8 @@ internal sealed class FlashCache
         (way, cached[(int)line]) = ((ushort)line, true);
         if(lookUp != 0)
         {
-            victims = (victims << 1 | (uint)BitOperations.PopCount(victims & VictimTaps) & 1) & 0xFF;
+            var feedback = (uint)BitOperations.PopCount(victims & VictimTaps) & 1;
+            victims = (byte)(victims << 1 | feedback);
         }
         tagWrite = cycle + 1 + lookUp + FlashWaitStates + 2;
         return lookUp + FlashWaitStates;

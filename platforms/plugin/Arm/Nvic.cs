@@ -14,7 +14,8 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
         Exceptions.Reset();
         SysTick.Reset();
         Array.Clear(protection);
-        (systemControl, auxiliaryControl, faultEnables, debugControl, Configuration) = (0, 0, 0, 0, AlignStack);
+        systemControl = auxiliaryControl = faultEnables = debugControl = 0;
+        Configuration = AlignStack;
     }
 
     // A rising edge pends the line, and so does a level that is still high when its handler returns.
@@ -56,7 +57,7 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
 
     internal void Raise(int number)
     {
-        if((systemControl & EventOnPend) != 0 && !Has(Exceptions.Pending, number))
+        if((systemControl & SEVONPEND) != 0 && !Has(Exceptions.Pending, number))
         {
             Core.SendEvent();
         }
@@ -70,12 +71,26 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
 
     internal uint Configuration { get; private set; }
 
-    internal bool SleepsOnExit => (systemControl & 2) != 0;
+    internal bool SleepsOnExit => (systemControl & SLEEPONEXIT) != 0;
 
-    internal bool SleepsDeeply => (systemControl & 4) != 0;
+    internal bool SleepsDeeply => (systemControl & SLEEPDEEP) != 0;
 
-    // Bits of CCR.
+    // CCR's UNALIGN_TRP, DIV_0_TRP and STKALIGN
     internal const uint TrapUnaligned = 1 << 3, TrapDivideByZero = 1 << 4, AlignStack = 1 << 9;
+
+    // ICSR
+    internal const uint RETTOBASE = 1 << 11, ISRPENDING = 1 << 22, NMIPENDSET = 1u << 31;
+    internal const uint PENDSTCLR = 1 << 25, PENDSTSET = 1 << 26, PENDSVCLR = 1 << 27, PENDSVSET = 1 << 28;
+    internal const int VectPendingShift = 12;
+
+    // AIRCR
+    internal const uint VECTRESET = 1 << 0, SYSRESETREQ = 1 << 2, PRIGROUP = 7 << PriGroupShift;
+    internal const uint KeyMask = 0xFFFF0000, VECTKEY = 0x05FA0000, VECTKEYSTAT = 0xFA050000;
+    internal const int PriGroupShift = 8;
+
+    // SHCSR
+    internal const uint SVCALLACT = 1 << 7, PENDSVACT = 1 << 10, SYSTICKACT = 1 << 11, SVCALLPENDED = 1 << 15;
+    internal const uint MEMFAULTENA = 1 << 16, BUSFAULTENA = 1 << 17, USGFAULTENA = 1 << 18;
 
     private void Changed()
     {
@@ -97,24 +112,23 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
             Registers.SYST_CSR => SysTick.Control,
             Registers.SYST_RVR => SysTick.Reload,
             Registers.SYST_CVR => SysTick.Current,
-            Registers.SYST_CALIB => NoReferenceClock,
+            Registers.SYST_CALIB => NOREF | SKEW,
             Registers.ISER or Registers.ICER => word < Words ? Exceptions.Enabled[word] : 0,
             Registers.ISPR or Registers.ICPR => word < Words ? Exceptions.Pending[word] : 0,
             Registers.IABR => word < Words ? Exceptions.Active[word] : 0,
             Registers.CPUID => CortexM3R2P1,
             Registers.ICSR => InterruptState(),
             Registers.VTOR => VectorTable,
-            Registers.AIRCR => 0xFA050000 | (uint)Exceptions.PriorityGroup << 8,
+            Registers.AIRCR => VECTKEYSTAT | (uint)Exceptions.PriorityGroup << PriGroupShift,
             Registers.SCR => systemControl,
             Registers.CCR => Configuration,
-            Registers.SHCSR => faultEnables | Flag(Exceptions.Active, SvCall, 7) | Flag(Exceptions.Active, PendSv, 10)
-                | Flag(Exceptions.Active, ArmExceptions.SysTick, 11) | Flag(Exceptions.Pending, SvCall, 15),
+            Registers.SHCSR => faultEnables | HandlerState(),
             // A fault ends the run, so none is ever on record, and no debugger is attached.
             Registers.CFSR or Registers.HFSR or Registers.DFSR or Registers.DHCSR => 0,
             Registers.DEMCR => debugControl,
             // TI's chips have eight regions. What firmware sets here protects nothing.
-            Registers.MPU_TYPE => 8 << 8,
-            Registers.MPU_CTRL or Registers.MPU_RNR or Registers.MPU_RBAR or Registers.MPU_RASR => protection[(offset - (uint)Registers.MPU_CTRL) / 4],
+            Registers.MPU_TYPE => MpuRegions << DRegionShift,
+            >= Registers.MPU_CTRL and <= Registers.MPU_RASR => protection[(offset - (uint)Registers.MPU_CTRL) / 4],
             _ => Unmodelled(offset),
         };
     }
@@ -134,9 +148,9 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
         case Registers.SYST_CSR: SysTick.Control = value; break;
         case Registers.SYST_RVR: SysTick.Reload = value; break;
         case Registers.SYST_CVR: SysTick.Clear(); break;
-        case Registers.VTOR: VectorTable = value & 0x3FFFFF80; break;
-        case Registers.SCR: systemControl = value & 0x16; break;
-        case Registers.SHCSR: faultEnables = value & 0x70000; break;
+        case Registers.VTOR: VectorTable = value & TBLOFF; break;
+        case Registers.SCR: systemControl = value & (SLEEPONEXIT | SLEEPDEEP | SEVONPEND); break;
+        case Registers.SHCSR: faultEnables = value & (MEMFAULTENA | BUSFAULTENA | USGFAULTENA); break;
         case Registers.DEMCR: debugControl = value; break;
         case Registers.MPU_CTRL or Registers.MPU_RNR or Registers.MPU_RBAR or Registers.MPU_RASR:
             protection[(offset - (uint)Registers.MPU_CTRL) / 4] = value;
@@ -145,12 +159,14 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
         case Registers.AIRCR: ControlApplication(value); break;
         case Registers.STIR when value < Lines: Pend((int)value); break;
         case Registers.CCR:
-            Configuration = value & 0x31B;
+            Configuration = value & (NONBASETHRDENA | USERSETMPEND | TrapUnaligned | TrapDivideByZero
+                | BFHFNMIGN | AlignStack);
             WarnIf((value & TrapUnaligned) != 0, "set CCR.UNALIGN_TRP, but unaligned accesses do not trap here");
             break;
         case Registers.ACTLR:
-            auxiliaryControl = value & 7;
-            WarnIf((value & 6) != 0, "turned off the write buffer or IT folding in ACTLR, which the timing ignores");
+            auxiliaryControl = value & (DISMCYCINT | DISDEFWBUF | DISFOLD);
+            WarnIf((value & (DISDEFWBUF | DISFOLD)) != 0,
+                "turned off the write buffer or IT folding in ACTLR, which the timing ignores");
             break;
         default:
             Unmodelled(offset);
@@ -166,45 +182,57 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
         }
     }
 
-    private uint InterruptState() =>
-        Core.Ipsr | (Exceptions.ActiveCount <= 1 ? 1u << 11 : 0) | (uint)Exceptions.Next << 12
-        | (Exceptions.Pending.Skip(1).Any(word => word != 0) ? 1u << 22 : 0)
-        | Flag(Exceptions.Pending, ArmExceptions.SysTick, 26) | Flag(Exceptions.Pending, PendSv, 28) | Flag(Exceptions.Pending, Nmi, 31);
+    private uint InterruptState() => Core.Ipsr
+        | (Exceptions.ActiveCount <= 1 ? RETTOBASE : 0)
+        | (uint)Exceptions.Next << VectPendingShift
+        | (Exceptions.Pending.Skip(1).Any(word => word != 0) ? ISRPENDING : 0)
+        | Flag(Exceptions.Pending, ArmExceptions.SysTick, PENDSTSET)
+        | Flag(Exceptions.Pending, PendSv, PENDSVSET)
+        | Flag(Exceptions.Pending, Nmi, NMIPENDSET);
+
+    private uint HandlerState() => Flag(Exceptions.Active, SvCall, SVCALLACT)
+        | Flag(Exceptions.Active, PendSv, PENDSVACT)
+        | Flag(Exceptions.Active, ArmExceptions.SysTick, SYSTICKACT)
+        | Flag(Exceptions.Pending, SvCall, SVCALLPENDED);
 
     private void SetInterruptState(uint value)
     {
-        foreach(var (number, setBit) in (ReadOnlySpan<(int, int)>)[(ArmExceptions.SysTick, 26), (PendSv, 28), (Nmi, 31)])
+        SetPending(ArmExceptions.SysTick, value & PENDSTSET, value & PENDSTCLR);
+        SetPending(PendSv, value & PENDSVSET, value & PENDSVCLR);
+        SetPending(Nmi, value & NMIPENDSET, 0);
+    }
+
+    private void SetPending(int number, uint set, uint clear)
+    {
+        if(set != 0)
         {
-            if((value >> setBit & 1) != 0)
-            {
-                Raise(number);
-            }
-            else if(number != Nmi && (value >> setBit - 1 & 1) != 0)
-            {
-                Put(Exceptions.Pending, number, false);
-            }
+            Raise(number);
+        }
+        else if(clear != 0)
+        {
+            Put(Exceptions.Pending, number, false);
         }
     }
 
     private void ControlApplication(uint value)
     {
-        if(value >> 16 == 0x05FA)
+        if((value & KeyMask) == VECTKEY)
         {
-            Exceptions.PriorityGroup = (int)(value >> 8 & 7);
-            if((value & 5) != 0)
+            Exceptions.PriorityGroup = (int)(value & PRIGROUP) >> PriGroupShift;
+            if((value & (VECTRESET | SYSRESETREQ)) != 0)
             {
                 Mote.Reboot("the firmware asked for a reset");
             }
         }
     }
 
-    private static uint Flag(uint[] set, int number, int bit) => Has(set, number) ? 1u << bit : 0;
+    private static uint Flag(uint[] set, int number, uint bit) => Has(set, number) ? bit : 0;
 
     // The first of the registers that hold one bit for each line, or any other register itself.
     private static Registers Bank(uint offset) =>
-        (Registers)(offset is >= (uint)Registers.ISER and < (uint)Registers.IPR ? offset & ~0x7Fu : offset);
+        (Registers)((Registers)offset is >= Registers.ISER and < Registers.IPR ? offset - offset % BankBytes : offset);
 
-    private static uint LineWord(uint offset) => 1 + (offset & 0x7F) / 4;
+    private static uint LineWord(uint offset) => 1 + offset % BankBytes / 4;
 
     // The exception whose priority is the byte at `offset`, or 0.
     private static int PriorityAt(uint offset) =>
@@ -217,9 +245,22 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
     private readonly uint[] protection = new uint[4];
     private uint systemControl, auxiliaryControl, faultEnables, debugControl;
 
-    private const uint EventOnPend = 1 << 4, CortexM3R2P1 = 0x412FC231, NoReferenceClock = 0xC0000000;
+    private const uint CortexM3R2P1 = 0x412FC231, BankBytes = 0x80, MpuRegions = 8;
+    private const int DRegionShift = 8;
 
-    private enum Registers : uint
+    // SYST_CALIB and VTOR
+    private const uint SKEW = 1 << 30, NOREF = 1u << 31, TBLOFF = 0x3FFFFF80;
+
+    // SCR
+    private const uint SLEEPONEXIT = 1 << 1, SLEEPDEEP = 1 << 2, SEVONPEND = 1 << 4;
+
+    // CCR
+    private const uint NONBASETHRDENA = 1 << 0, USERSETMPEND = 1 << 1, BFHFNMIGN = 1 << 8;
+
+    // ACTLR
+    private const uint DISMCYCINT = 1 << 0, DISDEFWBUF = 1 << 1, DISFOLD = 1 << 2;
+
+    internal enum Registers : uint
     {
         ICTR = 0x004,
         ACTLR = 0x008,

@@ -8,7 +8,7 @@ public sealed class Vims(Mote mote) : MotePeripheral(mote)
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
-        Registers.STAT => control & (ModeMask | LineBuffersOff),
+        Registers.STAT => control & (MODE | SYSBUS_LB_DIS | IDCODE_LB_DIS),
         Registers.CTL => control,
         _ => Unmodelled(offset),
     };
@@ -28,17 +28,19 @@ public sealed class Vims(Mote mote) : MotePeripheral(mote)
 
     internal FlashCache Cache { get; } = new();
 
+    // CTL. STAT has the mode and the line buffers' bits in the same places.
+    internal const uint MODE = 3, MODE_CACHE = 1, PREF_EN = 1 << 2, ARB_CFG = 1 << 3;
+    internal const uint SYSBUS_LB_DIS = 1 << 4, IDCODE_LB_DIS = 1 << 5;
+
     private void Control(uint value)
     {
         control = value;
-        Cache.Configure((value & ModeMask) == CacheMode, (value & CodeLineBufferOff) == 0);
+        Cache.Configure((value & MODE) == MODE_CACHE, (value & IDCODE_LB_DIS) == 0);
     }
 
     private uint control;
 
-    private const uint ModeMask = 3, CacheMode = 1, LineBuffersOff = 0x30, CodeLineBufferOff = 0x20;
-
-    private enum Registers : uint
+    internal enum Registers : uint
     {
         STAT = 0x0,
         CTL = 0x4,

@@ -7,25 +7,26 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
     public override void Reset()
     {
         settings.Clear();
-        settings[Registers.MCUWUSEL] = 0x3F3F3F3F;
-        settings[Registers.IOCLATCH] = 1;
+        settings[Registers.MCUWUSEL] = NoEvents;
+        settings[Registers.IOCLATCH] = IOCLATCH_EN;
     }
 
     // Whether that event of the always-on fabric is one of the four that end standby.
-    public bool WakesOn(uint source) => BitConverter.GetBytes(settings[Registers.MCUWUSEL] & 0x3F3F3F3F).Contains((byte)source);
+    public bool WakesOn(uint source) =>
+        BitConverter.GetBytes(settings[Registers.MCUWUSEL] & NoEvents).Contains((byte)source);
 
-    public bool AuxIsOn => (settings.GetValueOrDefault(Registers.AUXCTL) & 1) != 0;
+    public bool AuxIsOn => (settings.GetValueOrDefault(Registers.AUXCTL) & AUX_FORCE_ON) != 0;
 
     // The pins hold their levels, whatever the GPIO block says.
-    public bool PinsAreFrozen => (settings[Registers.IOCLATCH] & 1) == 0;
+    public bool PinsAreFrozen => (settings[Registers.IOCLATCH] & IOCLATCH_EN) == 0;
 
     public event Action LatchChanged;
 
     protected override uint ReadRegister(uint offset) => (Registers)offset switch
     {
-        Registers.PWRSTAT => McuIsOn | (AuxIsOn ? AuxIsReady : 0),
-        Registers.BAT => 3 << 8,
-        Registers.TEMP => 25 << 8,
+        Registers.PWRSTAT => MCU_PD_ON | Flag(AuxIsOn, AUX_PD_ON | AUX_BUS_CONNECTED | AUX_RESET_DONE),
+        Registers.BAT => BAT_INT.Holding(Volts),
+        Registers.TEMP => TEMP_INT.Holding(Celsius),
         Registers.BATUPD or Registers.TEMPUPD => 1,
         var register when Enum.IsDefined(register) => settings.GetValueOrDefault(register),
         _ => Unmodelled(offset),
@@ -43,7 +44,7 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
         switch(register)
         {
         case Registers.IOCLATCH: LatchChanged?.Invoke(); break;
-        case Registers.RESETCTL when value >> 31 != 0: Mote.Reboot("it asked for a system reset"); break;
+        case Registers.RESETCTL when (value & SYSRESET) != 0: Mote.Reboot("it asked for a system reset"); break;
         case Registers.SHUTDOWN when value != 0:
             Mote.Warn("asked for shutdown, which is not modelled and is booked as a lighter sleep");
             break;
@@ -52,9 +53,20 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
 
     private readonly Dictionary<Registers, uint> settings = [];
 
-    private const uint McuIsOn = 0x10, AuxIsReady = 0x26;
+    private static readonly Cc26xxField BAT_INT = new(8, 3), TEMP_INT = new(8, 9);
 
-    private enum Registers : uint
+    private const uint Volts = 3, Celsius = 25;
+
+    // RESETCTL, AUXCTL and IOCLATCH
+    private const uint SYSRESET = 1u << 31, AUX_FORCE_ON = 1 << 0, IOCLATCH_EN = 1 << 0;
+
+    // PWRSTAT
+    private const uint AUX_RESET_DONE = 1 << 1, AUX_BUS_CONNECTED = 1 << 2, MCU_PD_ON = 1 << 4, AUX_PD_ON = 1 << 5;
+
+    // MCUWUSEL has an event's number in the low six bits of each byte, and all ones stands for none.
+    private const uint NoEvents = 0x3F3F3F3F;
+
+    internal enum Registers : uint
     {
         PWRCTL = 0x0000,
         RESETCTL = 0x0004,

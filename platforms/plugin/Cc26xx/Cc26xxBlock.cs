@@ -15,9 +15,9 @@ public abstract class Cc26xxBlock(Mote mote) : MotePeripheral(mote)
 
     protected abstract void WriteRegister(uint offset, uint value);
 
-    protected static uint Bit(bool set, int position = 0) => set ? 1u << position : 0;
+    protected static uint Flag(bool set, uint mask = 1) => set ? mask : 0;
 
-    protected static uint WithBit(uint word, int position, uint value) => word & ~(1u << position) | (value & 1) << position;
+    protected static uint WithBits(uint word, uint mask, bool set) => set ? word | mask : word & ~mask;
 
     private static int Shift(uint offset) => 8 * (int)(offset & 3);
 

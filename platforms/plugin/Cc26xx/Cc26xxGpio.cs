@@ -15,7 +15,7 @@ public sealed class Cc26xxGpio : Cc26xxBlock
 
     public override void Reset()
     {
-        Array.Fill(configuration, NoPull);
+        Array.Fill(configuration, PULL_DIS);
         output = outputEnable = events = otherFunction = 0;
         Drive();
         IRQ.Unset();
@@ -23,12 +23,18 @@ public sealed class Cc26xxGpio : Cc26xxBlock
 
     public GPIO IRQ { get; } = new();
 
+    // IOCFGn
+    internal const uint PORT_ID = 0x3F, IOSTR = 3 << 8, IOCURR = 3 << 10, SLEW_RED = 1 << 12;
+    internal const uint PULL_CTL = 3 << 13, PULL_UP = 2 << 13, PULL_DIS = 3 << 13;
+    internal const uint EDGE_NEG = 1 << 16, EDGE_POS = 1 << 17, EDGE_IRQ_EN = 1 << 18;
+    internal const uint IOMODE = 7 << 24, IOMODE_OPENDR = 4 << 24, WU_CFG = 3 << 27, IE = 1 << 29, HYST_EN = 1 << 30;
+
     protected override uint ReadRegister(uint offset) => Reach(offset) switch
     {
-        <= Registers.DOUT31_28 => (output >> (int)offset & 15) * 0x204081 & 0x01010101,
+        <= Registers.DOUT31_28 => OneBitToAByte(output >> (int)offset),
         Registers.DOUT31_0 => output,
         Registers.DOUTSET31_0 or Registers.DOUTCLR31_0 or Registers.DOUTTGL31_0 => 0,
-        Registers.DIN31_0 => Enumerable.Range(0, Pins).Aggregate(0u, (levels, pin) => levels | Bit(Input(pin), pin)),
+        Registers.DIN31_0 => PinsWhere(Input),
         Registers.DOE31_0 => outputEnable,
         Registers.EVFLAGS31_0 => events,
         >= Registers.IOCFG0 and <= Registers.IOCFG31 => configuration[offset / 4 % Pins],
@@ -42,7 +48,7 @@ public sealed class Cc26xxGpio : Cc26xxBlock
         case <= Registers.DOUT31_28:
             for(var i = 0; i < 4; i++)
             {
-                output = WithBit(output, (int)offset + i, value >> 8 * i);
+                output = WithBits(output, 1u << (int)offset + i, (value >> 8 * i & 1) != 0);
             }
             break;
         case Registers.DOUT31_0: output = value; break;
@@ -56,7 +62,7 @@ public sealed class Cc26xxGpio : Cc26xxBlock
             break;
         case >= Registers.IOCFG0 and <= Registers.IOCFG31:
             configuration[offset / 4 % Pins] = value;
-            otherFunction = WithBit(otherFunction, (int)offset / 4 % Pins, Bit((value & 63) != 0));
+            otherFunction = WithBits(otherFunction, 1u << (int)offset / 4 % Pins, (value & PORT_ID) != 0);
             UpdateInterrupt();
             break;
         default: Unmodelled(offset); break;
@@ -86,18 +92,27 @@ public sealed class Cc26xxGpio : Cc26xxBlock
     {
         var before = Input(pin);
         applied[pin] = level;
-        if(Input(pin) != before && (configuration[pin] & (level ? RisingEdge : FallingEdge)) != 0)
+        if(Input(pin) != before && (configuration[pin] & (level ? EDGE_POS : EDGE_NEG)) != 0)
         {
             events |= 1u << pin;
             UpdateInterrupt();
         }
     }
 
-    private bool Input(int pin) => (configuration[pin] & InputEnable) != 0
-        && ((Driven >> pin & 1) != 0 ? (output >> pin & 1) != 0 : applied[pin] ?? (configuration[pin] & NoPull) == PullUp);
+    private bool Input(int pin)
+    {
+        var outside = applied[pin] ?? (configuration[pin] & PULL_CTL) == PULL_UP;
+        var level = (Driven >> pin & 1) != 0 ? (output >> pin & 1) != 0 : outside;
+        return level && (configuration[pin] & IE) != 0;
+    }
 
     private void UpdateInterrupt() =>
-        IRQ.Set(Enumerable.Range(0, Pins).Any(pin => (events >> pin & 1) != 0 && (configuration[pin] & EdgeInterrupt) != 0));
+        IRQ.Set((events & PinsWhere(pin => (configuration[pin] & EDGE_IRQ_EN) != 0)) != 0);
+
+    private static uint PinsWhere(Func<int, bool> holds) =>
+        Enumerable.Range(0, Pins).Aggregate(0u, (pins, pin) => pins | Flag(holds(pin), 1u << pin));
+
+    private static uint OneBitToAByte(uint bits) => bits & 1 | (bits & 2) << 7 | (bits & 4) << 14 | (bits & 8) << 21;
 
     private uint Driven => outputEnable & ~otherFunction;
 
@@ -108,10 +123,8 @@ public sealed class Cc26xxGpio : Cc26xxBlock
     private uint output, outputEnable, events, otherFunction;
 
     private const int Pins = 32;
-    private const uint PullUp = 2 << 13, NoPull = 3 << 13, InputEnable = 1 << 29;
-    private const uint FallingEdge = 1 << 16, RisingEdge = 1 << 17, EdgeInterrupt = 1 << 18;
 
-    private enum Registers : uint
+    internal enum Registers : uint
     {
         DOUT31_28 = 0x1C,
         DOUT31_0 = 0x80,

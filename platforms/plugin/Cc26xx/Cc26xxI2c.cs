@@ -3,7 +3,14 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // The I2C master (TI's hw_i2c.h), polled, with nothing on its bus: an address takes its time and is not acknowledged.
 public sealed class Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
 {
-    public override void Reset() => (address, period, control, outcome, busyUntil) = (0, 1, 0, Idle, 0);
+    public override void Reset() => (address, period, control, outcome, busyUntil) = (0, 1, 0, IDLE, 0);
+
+    // MSTAT
+    internal const uint BUSY = 1 << 0, ERR = 1 << 1, ADRACK_N = 1 << 2, DATACK_N = 1 << 3, ARBLST = 1 << 4;
+    internal const uint IDLE = 1 << 5, BUSBSY = 1 << 6;
+
+    // MCR
+    internal const uint MFE = 1 << 4;
 
     protected override uint ReadRegister(uint offset)
     {
@@ -11,7 +18,7 @@ public sealed class Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
         return (Registers)offset switch
         {
             Registers.MSA => address,
-            Registers.MSTAT => Mote.Now < busyUntil ? Busy : outcome,
+            Registers.MSTAT => Mote.Now < busyUntil ? BUSY | BUSBSY : outcome,
             Registers.MDR => 0xFF,
             Registers.MTPR => period,
             Registers.MCR => control,
@@ -25,10 +32,10 @@ public sealed class Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
         switch((Registers)offset)
         {
         case Registers.MSA: address = value & 0xFF; break;
-        case Registers.MSTAT when (value & Start) != 0:
+        case Registers.MSTAT when (value & START) != 0:
             Mote.Warn($"got no answer from I2C address 0x{address >> 1:X2}, since no sensor is modelled");
             busyUntil = Mote.Now + (long)(AddressBits * 20 * (period + 1) / Cc26xxPrcm.Hz * Ps.Second);
-            outcome = Idle | AddressNotAcknowledged;
+            outcome = IDLE | ERR | ADRACK_N;
             break;
         case Registers.MSTAT or Registers.MDR: break;
         case Registers.MTPR: period = value & 0x7F; break;
@@ -40,9 +47,9 @@ public sealed class Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
     private uint address, period, control, outcome;
     private long busyUntil;
 
-    private const uint Start = 0x02, Busy = 0x41, AddressNotAcknowledged = 0x06, Idle = 0x20, AddressBits = 10;
+    private const uint START = 1 << 1, AddressBits = 10;
 
-    private enum Registers : uint
+    internal enum Registers : uint
     {
         MSA = 0x800,
         // It is MCTRL when written.

@@ -1,7 +1,10 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The CC2650's IEEE 802.15.4 commands (TI's ieee_cmd.h): a receiver in the background, with its filter and its automatic
-// acknowledgements, which a transmission in the foreground suspends. Numbers are offsets into the command structures.
+// The CC2650's IEEE 802.15.4 commands (TI's ieee_cmd.h): a receiver in the background, with its filter and its
+// automatic acknowledgements, which a transmission in the foreground suspends.
 public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 {
     public override void Reset()
@@ -12,11 +15,12 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     public override uint SetUp(Cc26xxRfStruct operation)
     {
-        if(operation.Half(0) != RadioSetup || operation.Byte(14) != IeeeMode)
+        if(operation[RadioOp.commandNo] != RADIO_SETUP || operation[RadioSetup.mode] != IeeeMode)
         {
-            throw new MoteFault("set up its radio for Bluetooth or a proprietary mode; only IEEE 802.15.4 is modelled on the CC2650");
+            throw new MoteFault("set up its radio for Bluetooth or a proprietary mode; "
+                + "only IEEE 802.15.4 is modelled on the CC2650");
         }
-        Radio.SetPower(operation.Half(18));
+        Radio.SetPower(operation[RadioSetup.txPower]);
         return Cc26xxRfChain.DoneOk;
     }
 
@@ -72,13 +76,17 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         switch((Commands)id)
         {
         case Commands.IEEE_CCA_REQ or Commands.IEEE_MOD_FILT when rx.IsNull: return Cc26xxRadio.ContextError;
-        case Commands.IEEE_MOD_FILT: (filter, frameTypes) = (command.Half(2), command.Byte(4)); break;
+        case Commands.IEEE_MOD_FILT:
+            (filter, frameTypes) = (command[ModFilt.newFrameFiltOpt], command[ModFilt.newFrameTypes]);
+            break;
         case Commands.IEEE_CCA_REQ:
             var state = Air.Outgoing != null || Air.Incoming != null ? Busy
                 : !Radio.CanAssess ? Invalid : Air.ChannelClear ? Clear : Busy;
-            command.Set(2, 2, Radio.Rssi * 0x101u);
-            // The verdict, then those by energy and by correlation, then whether a sync word was found.
-            command.Set(4, 1, state * 0b010101 | (Air.Incoming != null ? 1u << 6 : 0));
+            command.Set(CcaReq.currentRssi, Radio.Rssi);
+            command.Set(CcaReq.maxRssi, Radio.Rssi);
+            var sync = Air.Incoming != null ? Busy : Clear;
+            command.Set(CcaReq.ccaInfo,
+                ccaState.Holding(state) | ccaEnergy.Holding(state) | ccaCorr.Holding(state) | ccaSync.Holding(sync));
             break;
         default: return null;
         }
@@ -89,13 +97,13 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     protected override void SyncHeard(AirFrame frame)
     {
-        Queue.Open(rx.Follow(16));
-        accepted = (filter & Filters) == 0 || Passes(frame.Data);
-        if(!accepted && (filter & StopsAtFilter) != 0)
+        Queue.Open(rx.Follow(Rx.pRxQ));
+        accepted = !frameFiltEn.IsSetIn(filter) || Passes(frame.Data);
+        if(!accepted && frameFiltStop.IsSetIn(filter))
         {
             Reject(frame, AddressedAfterBytes, () =>
             {
-                Count(Counter.Ignored, Cc26xxRfEvents.RxIgnored);
+                Count(RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored);
                 StopIfAsked();
             });
         }
@@ -105,25 +113,25 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     {
         var mac = new MacFrame(frame.Data);
         intact &= mac.FcsIsRight;
-        var flushed = intact ? !accepted && rx.Flag(15, 1) : rx.Flag(15, 0);
+        var flushed = intact ? !accepted && rx.Has(Rx.bAutoFlushIgn) : rx.Has(Rx.bAutoFlushCrc);
         if(flushed)
         {
             Queue.Abandon();
         }
         else if(!Queue.Close(Element(frame, intact)))
         {
-            Count(Counter.BufferFull, Cc26xxRfEvents.RxBufferFull);
+            Count(RxOutput.nRxBufFull, Cc26xxRfEvents.RxBufferFull);
             StopIfAsked();
             return;
         }
-        var (counter, outcome) = !intact ? (Counter.Damaged, Cc26xxRfEvents.RxNok)
-            : !accepted ? (Counter.Ignored, Cc26xxRfEvents.RxIgnored)
-            : (Counter.Beacon + (uint)Math.Min(mac.Type, 4), Cc26xxRfEvents.RxOk);
+        var (counter, outcome) = !intact ? (RxOutput.nRxNok, Cc26xxRfEvents.RxNok)
+            : !accepted ? (RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored)
+            : (RxOutput.CounterOf(mac.Type), Cc26xxRfEvents.RxOk);
         Count(counter, outcome | (flushed ? 0 : Cc26xxRfEvents.RxEntryDone));
-        if(intact && accepted && mac.WantsAck && (filter & (Filters | Acknowledges)) == (Filters | Acknowledges))
+        if(intact && accepted && mac.WantsAck && frameFiltEn.IsSetIn(filter) && autoAckEn.IsSetIn(filter))
         {
             acknowledging = true;
-            Air.Transmit(mac.Acknowledgement(framePending: (filter & PendingByDefault) != 0));
+            Air.Transmit(mac.Acknowledgement(framePending: defaultPend.IsSetIn(filter)));
         }
         StopIfAsked();
     }
@@ -134,7 +142,7 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         Resume();
         if(wasAck)
         {
-            Count(Counter.AcksSent, Cc26xxRfEvents.TxAck);
+            Count(RxOutput.nTxAck, Cc26xxRfEvents.TxAck);
         }
         else
         {
@@ -146,8 +154,9 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     private void StartReceiver(Cc26xxRfStruct operation)
     {
-        // Zero keeps the frequency of CMD_FS; 11 to 26 are the standard's channels, and from 60 it counts from 2300 MHz.
-        var channel = operation.Byte(14);
+        // Zero keeps the frequency of CMD_FS. 11 to 26 are the standard's channels, and from 60 on it is the
+        // megahertz above 2300.
+        var channel = operation[Rx.channel];
         if(channel != 0)
         {
             Radio.Tune(channel < 60 ? 2350 + 5 * channel : 2300 + channel);
@@ -157,25 +166,27 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             Radio.Background.Finish(ErrorNoFs, null);
             return;
         }
-        (rx, filter, frameTypes, stopStatus) = (operation, operation.Half(24), operation.Byte(26), 0);
-        Radio.Background.At(Math.Max(Radio.Mote.Now, Radio.Background.Trigger(55, 56)), () => StopReceiver(DoneOk));
+        (rx, stopStatus) = (operation, 0);
+        (filter, frameTypes) = (operation[Rx.frameFiltOpt], operation[Rx.frameTypes]);
+        var end = Radio.Background.Trigger(Rx.endTrigger);
+        Radio.Background.At(Math.Max(Radio.Mote.Now, end), () => StopReceiver(DoneOk));
         Air.Listen();
     }
 
     private void Transmit(Cc26xxRfStruct operation)
     {
-        var payload = operation.Follow(16).Bytes(operation.Byte(15));
-        var body = operation.Flag(14, 0) ? payload.Skip(1).ToArray() : payload;
-        var frame = operation.Flag(14, 1) ? body : MacFrame.WithFcs(body);
+        var payload = operation.Follow(Tx.pPayload).Bytes(operation[Tx.payloadLen]);
+        var body = operation.Has(Tx.bIncludePhyHdr) ? payload.Skip(1).ToArray() : payload;
+        var frame = operation.Has(Tx.bIncludeCrc) ? body : MacFrame.WithFcs(body);
         if(frame.Length > MaxFrame)
         {
             Radio.Foreground.Finish(ErrorParameter, null);
             return;
         }
         Queue.Abandon();
-        rx.Set(2, 2, Suspended);
+        rx.Set(RadioOp.status, Suspended);
         Air.Transmit(frame);
-        operation.Set(20, 4, Radio.Timer.CountAt(Air.Outgoing.Start));
+        operation.Set(Tx.timeStamp, Radio.Timer.CountAt(Air.Outgoing.Start));
     }
 
     // After a transmission.
@@ -187,7 +198,7 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             Radio.Rest();
             return;
         }
-        rx.Set(2, 2, Cc26xxRfChain.Active);
+        rx.Set(RadioOp.status, Cc26xxRfChain.Active);
         Air.Listen();
     }
 
@@ -214,27 +225,32 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         Radio.Background.Finish(status, result);
     }
 
-    private bool Passes(byte[] data) => data.Length > 0 && (frameTypes >> (data[0] & 7) & 1) != 0
-        && new MacFrame(data).IsFor((ushort)rx.Half(50), (ushort)rx.Half(48), (ulong)rx.Word(44) << 32 | rx.Word(40));
+    private bool Passes(byte[] data)
+    {
+        var mac = new MacFrame(data);
+        var longAddress = (ulong)rx[Rx.localExtAddrHigh] << 32 | rx[Rx.localExtAddrLow];
+        return data.Length > 0 && (frameTypes >> mac.Type & 1) != 0
+            && mac.IsFor((ushort)rx[Rx.localPanID], (ushort)rx[Rx.localShortAddr], longAddress);
+    }
 
     // The frame with what the receiver's rxConfig asks for before and behind it.
     private List<byte> Element(AirFrame frame, bool intact)
     {
-        var quality = (byte)(BestCorrelation | (accepted ? 0 : 0x40) | (intact ? 0 : 0x80));
+        var quality = (byte)(BestCorrelation | (accepted ? 0 : bIgnore) | (intact ? 0 : bCrcErr));
         return
         [
-            .. rx.Flag(15, 2) ? [(byte)frame.Data.Length] : Array.Empty<byte>(),
-            .. frame.Data.SkipLast(rx.Flag(15, 3) ? 0 : 2),
-            .. rx.Flag(15, 4) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
-            .. rx.Flag(15, 5) ? [quality] : Array.Empty<byte>(),
-            .. rx.Flag(15, 6) ? [NoSourceMatch] : Array.Empty<byte>(),
-            .. rx.Flag(15, 7) ? Timestamp(frame) : [],
+            .. rx.Has(Rx.bIncludePhyHdr) ? [(byte)frame.Data.Length] : Array.Empty<byte>(),
+            .. frame.Data.SkipLast(rx.Has(Rx.bIncludeCrc) ? 0 : 2),
+            .. rx.Has(Rx.bAppendRssi) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
+            .. rx.Has(Rx.bAppendCorrCrc) ? [quality] : Array.Empty<byte>(),
+            .. rx.Has(Rx.bAppendSrcInd) ? [NoSourceMatch] : Array.Empty<byte>(),
+            .. rx.Has(Rx.bAppendTimestamp) ? Timestamp(frame) : [],
         ];
     }
 
-    private void Count(Counter counter, Cc26xxRfEvents events)
+    private void Count(Cc26xxRfField counter, Cc26xxRfEvents events)
     {
-        rx.Follow(20).Increment((uint)counter, 1);
+        rx.Follow(Rx.pOutput).Increment(counter);
         Radio.Doorbell.Raise(events);
     }
 
@@ -249,22 +265,12 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         (0x1D52, -6), (0x194E, -9), (0x144B, -12), (0x0CCB, -15), (0x0CC9, -18), (0x0CC7, -21),
     ];
 
-    private const uint RadioSetup = 0x0802, IeeeMode = 1;
-    private const uint Filters = 1, StopsAtFilter = 2, Acknowledges = 4, PendingByDefault = 0x20;
+    private const uint RADIO_SETUP = 0x0802, IeeeMode = 1;
     private const uint Clear = 0, Busy = 1, Invalid = 2;
     private const uint Suspended = 0x2001, DoneOk = 0x2400, DoneStopped = 0x2402, DoneAbort = 0x2407;
     private const uint ErrorParameter = 0x2800, ErrorNoSetup = 0x2801, ErrorNoFs = 0x2802;
     private const int MaxFrame = 127, AddressedAfterBytes = 7, BestCorrelation = 63;
     private const byte NoSourceMatch = 0xFF;
-
-    private enum Counter : uint
-    {
-        AcksSent = 0,
-        Beacon = 1,
-        Damaged = 6,
-        Ignored = 7,
-        BufferFull = 8,
-    }
 
     private enum Commands : uint
     {

@@ -6,7 +6,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     public Cc26xxPrcm(Mote mote, CortexM3 cpu, Nvic nvic, Vims vims, Cc26xxAon aon, Cc26xxAux aux, Cc26xxRtc rtc,
         TiUart uart, TiAesEngine crypto) : base(mote)
     {
-        (this.nvic, this.vims, this.aon, this.aux, this.rtc, this.uart, this.crypto) = (nvic, vims, aon, aux, rtc, uart, crypto);
+        (this.nvic, this.vims, this.uart, this.crypto) = (nvic, vims, uart, crypto);
+        (this.aon, this.aux, this.rtc) = (aon, aux, rtc);
         cpu.SleepControl = this;
         poweredUp = new Alarm(mote, () => SetDomains(RequestedDomains));
         awake = new Alarm(mote, Resume);
@@ -17,8 +18,11 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         settings.Clear();
         Array.Clear(gates);
         Array.Clear(loadedGates);
-        gates[(int)Registers.RFCCLKG / 4] = loadedGates[(int)Registers.RFCCLKG / 4] = 1;
-        (control0, control1, retention, gatesAreLoaded, mode) = (0, Cpu | VimsDomain, 3, true, Mode.Run);
+        gates[(int)Registers.RFCCLKG / 4] = loadedGates[(int)Registers.RFCCLKG / 4] = CLK_EN;
+        (control0, control1) = (0, CPU_ON | VIMS_MODE);
+        retention = RAMRETEN_VIMS;
+        gatesAreLoaded = true;
+        mode = Mode.Run;
         poweredUp.Cancel();
         awake.Cancel();
         SetDomains(0);
@@ -27,14 +31,14 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     public void EnterSleep(bool deep)
     {
         mode = deep ? Mode.DeepSleep : Mode.Sleep;
-        var cpuIsOff = deep && (control1 & Cpu) == 0;
-        var suppliesCanRest = domains == 0 && (control1 & VimsDomain) == 0 && !aon.AuxIsOn && !aux.CrystalIsOn;
-        var microLdo = (settings.GetValueOrDefault(Registers.VDCTL) & 1) != 0;
+        var cpuIsOff = deep && (control1 & CPU_ON) == 0;
+        var suppliesCanRest = domains == 0 && (control1 & VIMS_MODE) == 0 && !aon.AuxIsOn && !aux.CrystalIsOn;
+        var microLdo = (settings.GetValueOrDefault(Registers.VDCTL) & ULDO) != 0;
         Mote.Power.Cpu = !cpuIsOff ? "sleep" : suppliesCanRest && microLdo ? Standby : Idle;
         if(cpuIsOff)
         {
             nvic.SysTick.Hz = 0;
-            if((control1 & VimsDomain) == 0 && (retention & 3) == 0)
+            if((control1 & VIMS_MODE) == 0 && (retention & RAMRETEN_VIMS) == 0)
             {
                 vims.Invalidate();
             }
@@ -59,7 +63,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         {
             if(!WakeEventIsSelected())
             {
-                Mote.Warn("was woken from standby by an event that AON_EVENT does not select; the chip would sleep on");
+                Mote.Warn("was woken from standby by an event that AON_EVENT does not select; "
+                    + "the chip would sleep on");
             }
             StandbyChanged?.Invoke(false);
         }
@@ -69,8 +74,9 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
 
     public bool Runs(Cc26xxClock clock)
     {
-        var domain = clock is Cc26xxClock.I2c or Cc26xxClock.Uart or Cc26xxClock.Ssi0 ? Serial : Peripherals;
-        return (domains & domain) != 0 && (loadedGates[((int)clock >> 8) / 4 + (int)mode] >> ((int)clock & 31) & 1) != 0;
+        var domain = clock is Cc26xxClock.I2c or Cc26xxClock.Uart or Cc26xxClock.Ssi0 ? SERIAL_ON : PERIPH_ON;
+        var (gate, bit) = Math.DivRem((int)clock, 256);
+        return (domains & domain) != 0 && (loadedGates[gate / 4 + (int)mode] >> bit & 1) != 0;
     }
 
     // On the chip, such an access is a bus fault.
@@ -78,11 +84,12 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         if(!Runs(clock))
         {
-            throw new MoteFault($"used {clock.ToString().ToUpperInvariant()} while its power domain or its clock was off");
+            var name = clock.ToString().ToUpperInvariant();
+            throw new MoteFault($"used {name} while its power domain or its clock was off");
         }
     }
 
-    public bool RfCoreIsOn => (domains & Rf) != 0;
+    public bool RfCoreIsOn => (domains & RFC_ON) != 0;
 
     public event Action DomainsChanged, ClocksChanged;
 
@@ -90,21 +97,29 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
 
     public const double Hz = 48e6;
 
+    // PDCTL0 and PDSTAT0
+    internal const uint RFC_ON = 1 << 0, SERIAL_ON = 1 << 1, PERIPH_ON = 1 << 2;
+    internal const uint Domains0 = RFC_ON | SERIAL_ON | PERIPH_ON;
+
+    // PDCTL1 and PDSTAT1
+    internal const uint CPU_ON = 1 << 1, RFC_ON1 = 1 << 2, VIMS_MODE = 1 << 3, BUS_ON = 1 << 4;
+
     protected override uint ReadRegister(uint offset) => (Registers)offset switch
     {
-        Registers.CLKLOADCTL => Bit(gatesAreLoaded, 1),
+        Registers.CLKLOADCTL => Flag(gatesAreLoaded, LOAD_DONE),
         >= Registers.RFCCLKG and <= Registers.I2SCLKGDS => gates[offset / 4],
         Registers.PDCTL0 => control0,
-        >= Registers.PDCTL0RFC and <= Registers.PDCTL0PERIPH => control0 >> Index(offset, Registers.PDCTL0RFC) & 1,
+        >= Registers.PDCTL0RFC and <= Registers.PDCTL0PERIPH => Flag((control0 & Alias(offset)) != 0),
         Registers.PDSTAT0 => domains,
-        >= Registers.PDSTAT0RFC and <= Registers.PDSTAT0PERIPH => domains >> Index(offset, Registers.PDSTAT0RFC) & 1,
+        >= Registers.PDSTAT0RFC and <= Registers.PDSTAT0PERIPH => Flag((domains & Alias(offset)) != 0),
         Registers.PDCTL1 => control1,
-        >= Registers.PDCTL1CPU and <= Registers.PDCTL1VIMS => control1 >> 1 + Index(offset, Registers.PDCTL1CPU) & 1,
-        Registers.PDSTAT1 => 0x1A | Bit(RfCoreIsOn, 2),
-        Registers.PDSTAT1RFC => Bit(RfCoreIsOn),
+        >= Registers.PDCTL1CPU and <= Registers.PDCTL1VIMS => Flag((control1 & Alias(offset)) != 0),
+        Registers.PDSTAT1 => CPU_ON | VIMS_MODE | BUS_ON | Flag(RfCoreIsOn, RFC_ON1),
+        Registers.PDSTAT1RFC => Flag(RfCoreIsOn),
         Registers.PDSTAT1BUS or Registers.PDSTAT1CPU or Registers.PDSTAT1VIMS => 1,
         Registers.RAMRETEN => retention,
-        Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL => settings.GetValueOrDefault((Registers)offset),
+        Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL =>
+            settings.GetValueOrDefault((Registers)offset),
         _ => Unmodelled(offset),
     };
 
@@ -117,17 +132,22 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
             gatesAreLoaded = true;
             UpdateClocks();
             break;
-        case >= Registers.RFCCLKG and <= Registers.I2SCLKGDS: (gates[offset / 4], gatesAreLoaded) = (value, false); break;
-        case Registers.PDCTL0: Request(value & 7, control1); break;
-        case >= Registers.PDCTL0RFC and <= Registers.PDCTL0PERIPH:
-            Request(WithBit(control0, Index(offset, Registers.PDCTL0RFC), value), control1);
+        case >= Registers.RFCCLKG and <= Registers.I2SCLKGDS:
+            gates[offset / 4] = value;
+            gatesAreLoaded = false;
             break;
-        case Registers.PDCTL1: Request(control0, value & 14); break;
+        case Registers.PDCTL0: Request(value & Domains0, control1); break;
+        case >= Registers.PDCTL0RFC and <= Registers.PDCTL0PERIPH:
+            Request(WithBits(control0, Alias(offset), (value & ON) != 0), control1);
+            break;
+        case Registers.PDCTL1: Request(control0, value & (CPU_ON | RFC_ON1 | VIMS_MODE)); break;
         case >= Registers.PDCTL1CPU and <= Registers.PDCTL1VIMS:
-            Request(control0, WithBit(control1, 1 + Index(offset, Registers.PDCTL1CPU), value));
+            Request(control0, WithBits(control1, Alias(offset), (value & ON) != 0));
             break;
         case Registers.RAMRETEN: retention = value; break;
-        case Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL: settings[(Registers)offset] = value; break;
+        case Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL:
+            settings[(Registers)offset] = value;
+            break;
         default: Unmodelled(offset); break;
         }
     }
@@ -151,11 +171,11 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         var lost = domains & ~next;
         domains = next;
-        if((lost & Serial) != 0)
+        if((lost & SERIAL_ON) != 0)
         {
             uart.Reset();
         }
-        if((lost & Peripherals) != 0)
+        if((lost & PERIPH_ON) != 0)
         {
             crypto.Reset();
         }
@@ -186,7 +206,7 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         if(Mote.Power.State.Cpu == "waking")
         {
-            control1 |= Cpu;
+            control1 |= CPU_ON;
             nvic.SysTick.Hz = Hz;
             rtc.Desynchronise();
         }
@@ -196,10 +216,16 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         resume();
     }
 
-    private static int Index(uint offset, Registers first) => (int)(offset - (uint)first) / 4;
+    // The bit of PDCTL0, PDSTAT0 or PDCTL1 that one of their one-bit aliases stands for.
+    private static uint Alias(uint offset) => (Registers)offset switch
+    {
+        >= Registers.PDCTL1CPU => CPU_ON << (int)(offset - (uint)Registers.PDCTL1CPU) / 4,
+        >= Registers.PDSTAT0RFC => RFC_ON << (int)(offset - (uint)Registers.PDSTAT0RFC) / 4,
+        _ => RFC_ON << (int)(offset - (uint)Registers.PDCTL0RFC) / 4,
+    };
 
     // The RF core has a bit in both control registers, and either keeps it on.
-    private uint RequestedDomains => control0 | control1 >> 2 & Rf;
+    private uint RequestedDomains => control0 | Flag((control1 & RFC_ON1) != 0, RFC_ON);
 
     private readonly Nvic nvic;
     private readonly Vims vims;
@@ -217,7 +243,7 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     private Action resume;
 
     private const int GateCount = (int)Registers.I2SCLKGDS / 4 + 1;
-    private const uint Rf = 1, Serial = 2, Peripherals = 4, Cpu = 2, VimsDomain = 8;
+    private const uint ON = 1 << 0, CLK_EN = 1 << 0, ULDO = 1 << 0, LOAD_DONE = 1 << 1, RAMRETEN_VIMS = 3;
     private const uint AnyPinEvent = 32, RtcEvent = 35;
     private const string Idle = "idle", Standby = "standby";
 
@@ -229,11 +255,18 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         DeepSleep,
     }
 
-    private enum Registers : uint
+    internal enum Registers : uint
     {
         VDCTL = 0x0C,
         CLKLOADCTL = 0x28,
         RFCCLKG = 0x2C,
+        SECDMACLKGR = 0x3C,
+        GPIOCLKGR = 0x48,
+        GPTCLKGR = 0x54,
+        I2CCLKGR = 0x60,
+        UARTCLKGR = 0x6C,
+        SSICLKGR = 0x78,
+        I2SCLKGR = 0x84,
         I2SCLKGDS = 0x8C,
         WARMRESET = 0x110,
         PDCTL0 = 0x12C,

@@ -1,7 +1,9 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The CC1310's proprietary-mode commands (TI's rf_prop_cmd.h). The set-up gives the bit rate, the preamble, the sync word's
-// length and the checksum; a frame's data is all that follows the sync word. Numbers are offsets into the command structures.
+// The CC1310's proprietary-mode commands (TI's rf_prop_cmd.h). The set-up gives the bit rate, the preamble, the sync
+// word's length and the checksum. A frame's data is all that follows the sync word.
 public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 {
     public override void Reset()
@@ -12,16 +14,20 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     public override uint SetUp(Cc26xxRfStruct operation)
     {
-        var (rate, format) = (operation.Word(16), operation.Half(22));
-        var bitsPerSecond = 24e6 * (rate >> 8 & 0x1FFFFF) / ((rate & 15) << 20);
-        if(operation.Half(0) >> 12 != 3 || !double.IsNormal(bitsPerSecond) || (format >> 8 & 15) != 0)
+        var bitsPerSecond = 24e6 * operation[Setup.rateWord] / (operation[Setup.preScale] << 20);
+        var isProprietary = operation[Cc26xxCommonLayouts.RadioOp.protocol] == Proprietary;
+        if(!isProprietary || !double.IsNormal(bitsPerSecond) || operation.Has(Setup.fecMode))
         {
-            throw new MoteFault("set up its radio in a way that is not modelled; the CC1310 has proprietary mode with plain binary FSK");
+            throw new MoteFault("set up its radio in a way that is not modelled; "
+                + "the CC1310 has proprietary mode with plain binary FSK");
         }
-        var syncBytes = (operation.Byte(21) & 63) + ((format & 63) + 7) / 8;
-        Air.Phy = UnconfiguredPhy with { ByteTime = (long)Math.Round(8 * Ps.Second / bitsPerSecond), SyncBytes = (int)syncBytes };
-        whitening = format >> 13;
-        Radio.SetPower(operation.Half(26));
+        Air.Phy = UnconfiguredPhy with
+        {
+            ByteTime = (long)Math.Round(8 * Ps.Second / bitsPerSecond),
+            SyncBytes = (int)(operation[Setup.nPreamBytes] + (operation[Setup.nSwBits] + 7) / 8),
+        };
+        whitening = operation[Setup.whitenMode];
+        Radio.SetPower(operation[Setup.txPower]);
         return DoneOk;
     }
 
@@ -42,7 +48,7 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             Transmit();
             return true;
         }
-        var end = IsAdvanced ? chain.Trigger(31, 32) : chain.Trigger(23, 24);
+        var end = chain.Trigger(IsAdvanced ? RxAdv.endTrigger : Rx.endTrigger);
         chain.At(Math.Max(Radio.Mote.Now, end), () => Stop(DoneTimeout));
         Air.Listen();
         return true;
@@ -71,16 +77,17 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     protected override void SyncHeard(AirFrame frame)
     {
-        Queue.Open(Operation.Follow(IsAdvanced ? 40u : 28u));
+        Queue.Open(Operation.Follow(IsAdvanced ? RxAdv.pQueue : Rx.pQueue));
         var data = frame.Data;
-        headerBytes = IsAdvanced ? (int)(Operation.Half(26) & 63) / 8 : Operation.Flag(14, 4) ? 1 : 0;
-        var limit = IsAdvanced ? Operation.Half(24) : Operation.Byte(20);
-        accepted = IsAdvanced || !Operation.Flag(14, 5) || (data.Length > headerBytes && IsOwn(data[headerBytes]));
+        headerBytes = IsAdvanced ? (int)Operation[RxAdv.numHdrBits] / 8 : Operation.Has(PktConf.bVarLen) ? 1 : 0;
+        var limit = Operation[IsAdvanced ? RxAdv.maxPktLen : Rx.maxPktLen];
+        accepted = IsAdvanced || !Operation.Has(PktConf.bChkAddress)
+            || (data.Length > headerBytes && IsOwn(data[headerBytes]));
         if(limit != 0 && data.Length - headerBytes - CrcBytes(data) > limit)
         {
             Reject(frame, headerBytes, GiveUp);
         }
-        else if(!accepted && !Operation.Flag(14, 7))
+        else if(!accepted && !Operation.Has(PktConf.filterOp))
         {
             Reject(frame, headerBytes + 1, GiveUp);
         }
@@ -90,26 +97,28 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     {
         var (data, crcBytes) = (frame.Data, CrcBytes(frame.Data));
         intact &= data.Length >= headerBytes + crcBytes && data.AsSpan().EndsWith(Checksum(data[..^crcBytes]));
-        var flushed = intact ? !accepted && Operation.Flag(15, 0) : Operation.Flag(15, 1);
+        var flushed = intact
+            ? !accepted && Operation.Has(RxConf.bAutoFlushIgnored)
+            : Operation.Has(RxConf.bAutoFlushCrcErr);
         if(flushed)
         {
             Queue.Abandon();
         }
         else if(!Queue.Close(Element(frame, intact)))
         {
-            Output.Increment(6, 1);
+            Output.Increment(RxOutput.nRxBufFull);
             Radio.Doorbell.Raise(Cc26xxRfEvents.RxBufferFull);
             Finish(ErrorNoBuffer, false);
             return;
         }
-        var (counter, size, outcome) = !intact ? (2u, 2, Cc26xxRfEvents.RxNok)
-            : !accepted ? (4u, 1, Cc26xxRfEvents.RxIgnored)
-            : (0u, 2, Cc26xxRfEvents.RxOk);
-        Output.Increment(counter, size);
-        Output.Set(7, 1, unchecked((byte)Cc26xxRadio.SignalDbm));
-        Output.Set(8, 4, Radio.Timer.CountAt(frame.Start));
+        var (counter, outcome) = !intact ? (RxOutput.nRxNok, Cc26xxRfEvents.RxNok)
+            : !accepted ? (RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored)
+            : (RxOutput.nRxOk, Cc26xxRfEvents.RxOk);
+        Output.Increment(counter);
+        Output.Set(RxOutput.lastRssi, unchecked((byte)Cc26xxRadio.SignalDbm));
+        Output.Set(RxOutput.timeStamp, Radio.Timer.CountAt(frame.Start));
         Radio.Doorbell.Raise(outcome | (flushed ? 0 : Cc26xxRfEvents.RxEntryDone));
-        if(!Operation.Flag(14, intact ? 1 : 2))
+        if(!Operation.Has(intact ? PktConf.bRepeatOk : PktConf.bRepeatNok))
         {
             Finish(intact ? DoneOk : DoneRxError, intact);
         }
@@ -128,10 +137,10 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     // The amplifier is on for the air time only: that is the width of the pulse that Hung and Hsu measured.
     private void Transmit()
     {
-        headerBytes = IsAdvanced ? (int)Operation.Byte(15) / 8 : Operation.Flag(14, 4) ? 1 : 0;
-        byte[] body = IsAdvanced
-            ? Operation.Follow(28).Bytes(Operation.Half(16))
-            : [.. Enumerable.Repeat((byte)Operation.Byte(15), headerBytes), .. Operation.Follow(20).Bytes(Operation.Byte(15))];
+        headerBytes = IsAdvanced ? (int)Operation[TxAdv.numHdrBits] / 8 : Operation.Has(PktConf.bVarLen) ? 1 : 0;
+        var length = Operation[IsAdvanced ? TxAdv.pktLen : Tx.pktLen];
+        var packet = Operation.Follow(IsAdvanced ? TxAdv.pPkt : Tx.pPkt).Bytes(length);
+        byte[] body = IsAdvanced ? packet : [.. Enumerable.Repeat((byte)length, headerBytes), .. packet];
         Air.Transmit([.. body, .. Checksum(body)]);
         Radio.Mote.Power.SetRadio("idle");
         Radio.Background.At(Air.Outgoing.Start, () => Radio.Mote.Power.SetRadio("tx", Air.TxDbm));
@@ -148,7 +157,7 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     private void GiveUp()
     {
-        Output.Increment(5, 1);
+        Output.Increment(RxOutput.nRxStopped);
         Radio.Doorbell.Raise(Cc26xxRfEvents.RxAborted);
         if(stopStatus != 0)
         {
@@ -159,19 +168,19 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     private void Finish(uint status, bool? result)
     {
         Queue.Abandon();
-        Radio.IsTuned &= !Operation.Flag(14, 0);
+        Radio.IsTuned &= !Operation.Has(PktConf.bFsOff);
         running = null;
         Radio.Rest();
         Radio.Background.Finish(status, result);
     }
 
     // A second address of 0xFF lets in 0x00 as well.
-    private bool IsOwn(byte address) =>
-        address == Operation.Byte(21) || address == Operation.Byte(22) || (address == 0 && Operation.Byte(22) == 0xFF);
+    private bool IsOwn(byte address) => address == Operation[Rx.address0] || address == Operation[Rx.address1]
+        || (address == 0 && Operation[Rx.address1] == byte.MaxValue);
 
-    // Whitening modes 4 and 5 have IEEE 802.15.4g's 32-bit checksum. In 6 and 7, a bit of that standard's header chooses.
-    private int CrcBytes(byte[] data) => !Operation.Flag(14, 3) ? 0
-        : whitening < 4 || (whitening >= 6 && data.Length > 1 && (data[1] & 0x10) != 0) ? 2 : 4;
+    // Some whitening modes have IEEE 802.15.4g's 32-bit checksum. In others, a bit of that standard's header chooses.
+    private int CrcBytes(byte[] data) => !Operation.Has(PktConf.bUseCrc) ? 0
+        : whitening < Crc32 || (whitening >= DynamicCrc && data.Length > 1 && (data[1] & FcsType) != 0) ? 2 : 4;
 
     // Polynomial 0x8005 or 0x04C11DB7 from all ones, high bit first. It is never compared with a real chip's.
     private byte[] Checksum(byte[] body)
@@ -192,15 +201,19 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     // The payload with what the receiver's rxConf asks for before and behind it.
     private List<byte> Element(AirFrame frame, bool intact) =>
     [
-        .. frame.Data.Skip(Operation.Flag(15, 3) ? 0 : headerBytes).SkipLast(Operation.Flag(15, 4) ? 0 : CrcBytes(frame.Data)),
-        .. Operation.Flag(15, 5) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
-        .. Operation.Flag(15, 6) ? Timestamp(frame) : [],
-        .. Operation.Flag(15, 7) ? [(byte)(!intact ? 0x40 : accepted ? 0 : 0x80)] : Array.Empty<byte>(),
+        .. frame.Data
+            .Skip(Operation.Has(RxConf.bIncludeHdr) ? 0 : headerBytes)
+            .SkipLast(Operation.Has(RxConf.bIncludeCrc) ? 0 : CrcBytes(frame.Data)),
+        .. Operation.Has(RxConf.bAppendRssi) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
+        .. Operation.Has(RxConf.bAppendTimestamp) ? Timestamp(frame) : [],
+        .. Operation.Has(RxConf.bAppendStatus) ? [Status(intact)] : Array.Empty<byte>(),
     ];
+
+    private byte Status(bool intact) => (byte)result.Holding(!intact ? CrcError : accepted ? Received : Ignored);
 
     private Cc26xxRfStruct Operation => Radio.Background.Operation;
 
-    private Cc26xxRfStruct Output => Operation.Follow(IsAdvanced ? 44u : 32u);
+    private Cc26xxRfStruct Output => Operation.Follow(IsAdvanced ? RxAdv.pOutput : Rx.pOutput);
 
     private bool IsAdvanced => running is Commands.PROP_TX_ADV or Commands.PROP_RX_ADV;
 
@@ -214,6 +227,11 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         (0xA73F, 14), (0xA63F, 13), (0xB818, 12), (0x50DA, 11), (0x38D3, 10), (0x2CCD, 9), (0x24CB, 8), (0x20C9, 7),
         (0x1CC7, 6), (0x18C6, 5), (0x18C5, 4), (0x14C4, 3), (0x1042, 2), (0x10C3, 1), (0x0041, 0), (0x08C0, -10),
     ];
+
+    private const uint Proprietary = 3;
+
+    // The first of the whitening modes with each checksum, and the bit in the second byte of 802.15.4g's header.
+    private const uint Crc32 = 4, DynamicCrc = 6, FcsType = 1 << 4;
 
     private const uint DoneOk = 0x3400, DoneTimeout = 0x3401, DoneEnded = 0x3403;
     private const uint DoneStopped = 0x3404, DoneAbort = 0x3405, DoneRxError = 0x3406;

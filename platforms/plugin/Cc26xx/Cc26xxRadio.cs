@@ -1,7 +1,9 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The radio's own processor, modelled by what its commands do: the common ones here (TI's rf_common_cmd.h), and a protocol's
-// in its mode. Patches and register overrides are accepted and have no effect.
+// The radio's own processor, modelled by what its commands do: the common ones here (TI's rf_common_cmd.h), and a
+// protocol's in its mode. Patches and register overrides are accepted and have no effect.
 public sealed class Cc26xxRadio
 {
     public Cc26xxRadio(Mote mote, Cc26xxRfCore doorbell, Cc26xxAux aux, Cc26xxRtc rtc, bool subGhz)
@@ -35,16 +37,17 @@ public sealed class Cc26xxRadio
     // What was written to CMDR: a direct command, or a pointer to a structure. Returns CMDSTA.
     public uint Obey(uint command)
     {
-        if((command & 3) == 1)
+        if(CommandKind.Of(command) == Direct)
         {
-            return Immediate(command >> 16, default) ?? Unknown(command >> 16, UnknownDirectCommand);
+            var direct = DirectId.Of(command);
+            return Immediate(direct, default) ?? Unknown(direct, UnknownDirectCommand);
         }
         var structure = new Cc26xxRfStruct(Mote.Bus, command);
-        if((command & 3) != 0 || !structure.IsInMemory)
+        if(CommandKind.Of(command) != Pointer || !structure.IsInMemory)
         {
             return IllegalPointer;
         }
-        var id = structure.Half(0);
+        var id = structure[RadioOp.commandNo];
         if((id & IsOperation) == 0)
         {
             return Immediate(id, structure) ?? Unknown(id, UnknownCommand);
@@ -62,11 +65,12 @@ public sealed class Cc26xxRadio
 
     public void Tune(double megahertz) => (Air.Channel, IsTuned) = ((int)Math.Round(megahertz * 1000), true);
 
-    // Takes the level whose setting is nearest in the amplifier's bias and gain, since TI's tools give several for one level.
+    // Takes the level whose setting is nearest in its low byte, the amplifier's bias and gain, since TI's tools give
+    // several settings for one level.
     public void SetPower(uint setting)
     {
         var (known, dbm) = mode.PowerSettings
-            .MinBy(level => (level.Setting != setting, Math.Abs((level.Setting & 0xFF) - (int)(setting & 0xFF))));
+            .MinBy(level => (level.Setting != setting, Math.Abs((byte)level.Setting - (byte)setting)));
         Air.TxDbm = dbm;
         if(known != setting)
         {
@@ -106,8 +110,8 @@ public sealed class Cc26xxRadio
         {
         case Commands.PING or Commands.BUS_REQUEST or Commands.FORCE_CLK_ENA: break;
         case Commands.START_RAT: Timer.Start(0); break;
-        case Commands.GET_RSSI: return Background.IsActive ? (uint)Rssi << 16 | Done : ContextError;
-        case Commands.SET_TX_POWER: SetPower(structure.Half(2)); break;
+        case Commands.GET_RSSI: return Background.IsActive ? ReturnedRssi.Holding(Rssi) | Done : ContextError;
+        case Commands.SET_TX_POWER: SetPower(structure[SetTxPower.txPower]); break;
         case Commands.ABORT or Commands.STOP: End(gently: (Commands)id == Commands.STOP); break;
         default: return mode.Immediate(id, structure);
         }
@@ -128,20 +132,23 @@ public sealed class Cc26xxRadio
     private void Run(Cc26xxRfChain chain)
     {
         var operation = chain.Operation;
-        var id = operation.Half(0);
+        var id = operation[RadioOp.commandNo];
         switch((Commands)id)
         {
         case Commands.NOP: Complete(chain, Mote.Now, null); break;
         case Commands.FS when !IsSetUp: chain.Finish(ErrorNoSetup, null); break;
         case Commands.FS:
-            Complete(chain, Mote.Now + Cc26xxTimes.Synthesiser, () => Tune(operation.Half(14) + operation.Half(16) / 65536.0));
+            var megahertz = operation[Fs.frequency] + operation[Fs.fractFreq] / 65536.0;
+            Complete(chain, Mote.Now + Cc26xxTimes.Synthesiser, () => Tune(megahertz));
             break;
         case Commands.FS_OFF or Commands.FS_POWERDOWN: Complete(chain, Mote.Now, () => IsTuned = false); break;
-        case Commands.SYNC_START_RAT: Complete(chain, rtc.NextEdge, () => Timer.Start(operation.Word(16) + Timer.RtcCount)); break;
+        case Commands.SYNC_START_RAT:
+            Complete(chain, rtc.NextEdge, () => Timer.Start(operation[SyncRat.rat0] + Timer.RtcCount));
+            break;
         case Commands.SYNC_STOP_RAT:
             Complete(chain, rtc.NextEdge, () =>
             {
-                operation.Set(16, 4, Timer.CountAt(Mote.Now) - Timer.RtcCount);
+                operation.Set(SyncRat.rat0, Timer.CountAt(Mote.Now) - Timer.RtcCount);
                 Timer.Stop();
             });
             break;
@@ -181,8 +188,13 @@ public sealed class Cc26xxRadio
     private readonly Cc26xxRtc rtc;
     private readonly Cc26xxRfMode mode;
 
+    // CMDR and CMDSTA
+    private static readonly Cc26xxField CommandKind = new(0, 2), DirectId = new(16, 16), ReturnedRssi = new(16, 8);
+
+    private const uint Pointer = 0, Direct = 1;
     private const uint IsOperation = 0x0800, IsForeground = 0x0400;
-    private const uint IllegalPointer = 0x81, UnknownCommand = 0x82, UnknownDirectCommand = 0x83, SchedulingError = 0x86;
+    private const uint IllegalPointer = 0x81, UnknownCommand = 0x82, UnknownDirectCommand = 0x83;
+    private const uint SchedulingError = 0x86;
     private const uint ErrorCommandId = 0x0805, ErrorNoSetup = 0x0807;
     private const int NoiseDbm = -100, NoRssi = -128;
 

@@ -1,10 +1,13 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Runs a chain of radio operations (TI's rf_common_cmd.h): waits for each one's start trigger, keeps its status, and
 // follows its condition to the next. IEEE mode has two of these, one in the background and one in the foreground.
 public sealed class Cc26xxRfChain
 {
-    public Cc26xxRfChain(Mote mote, Cc26xxRfCore doorbell, Cc26xxRadioTimer timer, Action<Cc26xxRfChain> run, bool foreground)
+    public Cc26xxRfChain(Mote mote, Cc26xxRfCore doorbell, Cc26xxRadioTimer timer, Action<Cc26xxRfChain> run,
+        bool foreground)
     {
         (this.mote, this.doorbell, this.timer) = (mote, doorbell, timer);
         (done, lastDone) = foreground
@@ -32,18 +35,18 @@ public sealed class Cc26xxRfChain
         due.At(time);
     }
 
-    // When the trigger whose type is at `type` and whose time is at `time` comes. That may be past, or Ps.Never.
-    public long Trigger(uint type, uint time)
+    // When that trigger of the running operation comes. That may be past, or Ps.Never.
+    public long Trigger(Cc26xxRfTrigger trigger)
     {
-        var delay = Operation.Word(time) * Cc26xxRadioTimer.Period;
-        return (Operation.Byte(type) & 15) switch
+        var delay = Operation[trigger.Time] * Cc26xxRadioTimer.Period;
+        return (Triggers)Operation[trigger.Type] switch
         {
-            0 => mote.Now,
-            1 => Ps.Never,
-            2 => timer.TimeOf(Operation.Word(time)),
-            3 => submitted + delay,
-            4 or 5 => started + delay,
-            7 => ended + delay,
+            Triggers.NOW => mote.Now,
+            Triggers.NEVER => Ps.Never,
+            Triggers.ABSTIME => timer.TimeOf(Operation[trigger.Time]),
+            Triggers.REL_SUBMIT => submitted + delay,
+            Triggers.REL_START or Triggers.REL_PREVSTART => started + delay,
+            Triggers.REL_PREVEND => ended + delay,
             var other => throw new MoteFault($"gave the radio trigger type {other}, which is not modelled"),
         };
     }
@@ -51,16 +54,16 @@ public sealed class Cc26xxRfChain
     // `result` is what the chain's condition tests. Null ends the chain, as an error or an abort does.
     public void Finish(uint status, bool? result)
     {
-        var (next, rule) = (Operation.Follow(4), Operation.Byte(13) & 15);
+        var (next, rule) = (Operation.Follow(RadioOp.pNextOp), (Conditions)Operation[RadioOp.rule]);
         SetStatus(status);
         Drop();
         ended = mote.Now;
         var goesOn = result != null && !next.IsNull && rule switch
         {
-            0 => true,
-            1 => false,
-            2 => result.Value,
-            3 => !result.Value,
+            Conditions.ALWAYS => true,
+            Conditions.NEVER => false,
+            Conditions.STOP_ON_FALSE => result.Value,
+            Conditions.STOP_ON_TRUE => !result.Value,
             _ => throw new MoteFault($"gave the radio chain condition {rule}, which is not modelled"),
         };
         doorbell.Raise(goesOn ? done : done | lastDone);
@@ -77,7 +80,7 @@ public sealed class Cc26xxRfChain
         (Operation, IsActive) = (default, false);
     }
 
-    public void SetStatus(uint status) => Operation.Set(2, 2, status);
+    public void SetStatus(uint status) => Operation.Set(RadioOp.status, status);
 
     public Cc26xxRfStruct Operation { get; private set; }
 
@@ -92,8 +95,8 @@ public sealed class Cc26xxRfChain
     {
         Operation = operation;
         SetStatus(Pending);
-        var time = Trigger(12, 8);
-        if(time < mote.Now && !operation.Flag(12, 7))
+        var time = Trigger(RadioOp.startTrigger);
+        if(time < mote.Now && !operation.Has(RadioOp.startTrigger.PastTrig))
         {
             Finish(ErrorPastStart, null);
             return;
@@ -112,4 +115,23 @@ public sealed class Cc26xxRfChain
     private long submitted, started, ended;
 
     private const uint Pending = 1, ErrorPastStart = 0x0800;
+
+    private enum Triggers : uint
+    {
+        NOW = 0,
+        NEVER = 1,
+        ABSTIME = 2,
+        REL_SUBMIT = 3,
+        REL_START = 4,
+        REL_PREVSTART = 5,
+        REL_PREVEND = 7,
+    }
+
+    private enum Conditions : uint
+    {
+        ALWAYS = 0,
+        NEVER = 1,
+        STOP_ON_FALSE = 2,
+        STOP_ON_TRUE = 3,
+    }
 }

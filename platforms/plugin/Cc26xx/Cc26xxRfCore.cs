@@ -23,7 +23,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     public override void Reset()
     {
         clocks = command = status = hardwareFlags = hardwareEnable = flags = acknowledged = 0;
-        (enable, select) = (uint.MaxValue, 0xFFFF0000);
+        (enable, select) = (uint.MaxValue, UpperHalfToCpe1);
         booted.Cancel();
         answered.Cancel();
         radio.Reset(prcm.RfCoreIsOn);
@@ -39,7 +39,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     // The modem's flag, which drivers poll to learn that a frame is coming in.
     public void FlagSyncWord()
     {
-        hardwareFlags |= 1 << 5;
+        hardwareFlags |= MDMSOFT;
         UpdateInterrupts();
     }
 
@@ -53,7 +53,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
 
     protected override uint ReadRegister(uint offset) => Reach(offset) switch
     {
-        Registers.PWMCLKEN => clocks | 1,
+        Registers.PWMCLKEN => clocks | RFC,
         Registers.CMDR => command,
         Registers.CMDSTA => status,
         Registers.RFHWIFG => hardwareFlags,
@@ -72,7 +72,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         switch(Reach(offset))
         {
         case Registers.PWMCLKEN:
-            if((value & ~clocks & ProcessorClock) != 0)
+            if((value & ~clocks & CPE) != 0)
             {
                 booted.After(Cc26xxTimes.RfBoot);
             }
@@ -100,7 +100,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     // The radio's processor looks at the doorbell once it has a clock and has booted.
     private void Ring()
     {
-        if(command != 0 && (clocks & ProcessorClock) != 0)
+        if(command != 0 && (clocks & CPE) != 0)
         {
             answered.At((booted.IsSet ? booted.Time : Mote.Now) + Cc26xxTimes.RfCommand);
         }
@@ -125,7 +125,11 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     private readonly Alarm booted, answered;
     private uint clocks, command, status, hardwareFlags, hardwareEnable, flags, enable, select, acknowledged;
 
-    private const uint ProcessorClock = 2;
+    // PWMCLKEN
+    private const uint RFC = 1 << 0, CPE = 1 << 1;
+
+    // RFHWIFG, and the reset value of RFCPEISL
+    private const uint MDMSOFT = 1 << 5, UpperHalfToCpe1 = 0xFFFF0000;
 
     private enum Registers : uint
     {

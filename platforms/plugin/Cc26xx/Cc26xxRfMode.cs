@@ -11,7 +11,7 @@ public abstract class Cc26xxRfMode
     // Starts the chain's operation. False if it is not one of this mode's.
     public abstract bool Run(uint id, Cc26xxRfChain chain);
 
-    // Aborts the chain's active operation, or gently stops it after its frame. False if it is not one of this mode's.
+    // Aborts the chain's active operation, or gently stops it after its frame. False if it is not this mode's.
     public abstract bool End(Cc26xxRfChain chain, bool gently);
 
     // CMDSTA, or null if the command is not one of this mode's.
@@ -39,15 +39,18 @@ public abstract class Cc26xxRfMode
     protected abstract void Sent();
 
     // Gives up the incoming frame once that many of its bytes have come, unless it has ended by then.
-    protected void Reject(AirFrame frame, int bytes, Action rejected) => Radio.Mote.At(frame.Start + Air.Phy.AirTime(bytes), () =>
+    protected void Reject(AirFrame frame, int bytes, Action rejected)
     {
-        if(Air.Incoming == frame)
+        Radio.Mote.At(frame.Start + Air.Phy.AirTime(bytes), () =>
         {
-            Air.Ignore();
-            Queue.Abandon();
-            rejected();
-        }
-    });
+            if(Air.Incoming == frame)
+            {
+                Air.Ignore();
+                Queue.Abandon();
+                rejected();
+            }
+        });
+    }
 
     // Frames are stamped with the radio timer's count at their first bit.
     protected byte[] Timestamp(AirFrame frame) => BitConverter.GetBytes(Radio.Timer.CountAt(frame.Start));

@@ -3,29 +3,26 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // A structure that firmware shares with the radio, in the mote's memory.
 public readonly record struct Cc26xxRfStruct(MoteBus Bus, uint Address)
 {
-    public uint Byte(uint offset) => Bus.Read(Address + offset, 1);
-
-    public uint Half(uint offset) => Bus.Read(Address + offset, 2);
-
-    public uint Word(uint offset) => Bus.Read(Address + offset, 4);
-
-    public bool Flag(uint offset, int bit) => (Byte(offset) >> bit & 1) != 0;
-
-    // What the pointer at that offset points to.
-    public Cc26xxRfStruct Follow(uint offset) => this with { Address = Word(offset) };
-
-    public byte[] Bytes(uint count) => Bus.ReadBytes(Address, (int)count);
-
     // Output structures are optional, so writing through a null pointer does nothing.
-    public void Set(uint offset, int size, uint value)
+    public void Set(Cc26xxRfField field, uint value)
     {
         if(!IsNull)
         {
-            Bus.Write(Address + offset, size, value);
+            var word = field.Bits.Replace(Bus.Read(Address + field.Offset, field.Size), value);
+            Bus.Write(Address + field.Offset, field.Size, word);
         }
     }
 
-    public void Increment(uint offset, int size) => Set(offset, size, IsNull ? 0 : Bus.Read(Address + offset, size) + 1);
+    public void Increment(Cc26xxRfField field) => Set(field, IsNull ? 0 : this[field] + 1);
+
+    public bool Has(Cc26xxRfField flag) => this[flag] != 0;
+
+    // What that pointer points to.
+    public Cc26xxRfStruct Follow(Cc26xxRfField pointer) => this with { Address = this[pointer] };
+
+    public byte[] Bytes(uint count) => Bus.ReadBytes(Address, (int)count);
+
+    public uint this[Cc26xxRfField field] => field.Bits.Of(Bus.Read(Address + field.Offset, field.Size));
 
     public bool IsNull => Address == 0;
 

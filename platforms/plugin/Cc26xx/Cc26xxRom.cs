@@ -20,17 +20,16 @@ public sealed class Cc26xxRom : MoteMemory
             }
             for(var i = 0; i < count; i++, entry += 2)
             {
-                var slot = i;
-                Put(at + 4 * slot, (table, slot) == DeepSleep ? Start + DeepSleepCode + 1 : entry + 1);
-                cpu.AddNative(entry, Cc26xxTimes.RomCycles, () => functions.Call(table, slot));
+                var function = (Cc26xxRomFunction)((int)table << 8 | i);
+                var code = function == Cc26xxRomFunction.PRCMDeepSleep ? Start + DeepSleepCode : entry;
+                Put(at + 4 * i, code | Thumb);
+                cpu.AddNative(entry, Cc26xxTimes.RomCycles, () => functions.Call(function));
             }
         }
         Buffer.BlockCopy(DeepSleepInstructions, 0, Bytes, DeepSleepCode, 2 * DeepSleepInstructions.Length);
     }
 
     private void Put(int offset, uint value) => BinaryPrimitives.WriteUInt32LittleEndian(Bytes.AsSpan(offset), value);
-
-    private static readonly (Cc26xxRomTable, int) DeepSleep = (Cc26xxRomTable.Prcm, 14);
 
     // PRCMDeepSleep has to stop the core, so it is real code: a WFI with SLEEPDEEP set around it.
     private static readonly ushort[] DeepSleepInstructions =
@@ -48,6 +47,6 @@ public sealed class Cc26xxRom : MoteMemory
         0xED10, 0xE000, // SCR
     ];
 
-    private const uint Start = 0x10000000, RomBytes = 0x800;
+    private const uint Start = 0x10000000, RomBytes = 0x800, Thumb = 1;
     private const int HardApi = 0x48, DeepSleepCode = 0x100, DriverApi = 0x180, FirstTable = 0x200;
 }

@@ -2,7 +2,8 @@ using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// AON_RTC (TI's hw_aon_rtc.h): 32.32 seconds that advance at each edge of the 32 kHz crystal, and three compare channels.
+// AON_RTC (TI's hw_aon_rtc.h): 32.32 seconds that advance at each edge of the 32 kHz crystal, and three compare
+// channels.
 public sealed class Cc26xxRtc : Cc26xxBlock
 {
     public Cc26xxRtc(Mote mote) : base(mote)
@@ -23,7 +24,7 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     // The CPU's copy of the registers is stale until the next edge, as after a write or after standby.
     public void Desynchronise() => syncedAt = NextEdge;
 
-    public bool HasEvent(int channel) => (flags >> 8 * channel & 1) != 0;
+    public bool HasEvent(int channel) => (flags & ChannelBit(channel)) != 0;
 
     public long NextEdge => crystal.TimeOf(Edge + 1);
 
@@ -40,7 +41,7 @@ public sealed class Cc26xxRtc : Cc26xxBlock
         Registers.SUBSEC => (uint)Count,
         Registers.CTL => control,
         Registers.EVFLAGS => flags,
-        Registers.SUBSECINC => 0x800000,
+        Registers.SUBSECINC => NominalIncrement,
         Registers.CHCTL => enabled,
         >= Registers.CH0CMP and <= Registers.CH2CMP => compare[ChannelAt(offset)],
         Registers.CH2CMPINC => increment,
@@ -78,10 +79,10 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     private void Control(uint value)
     {
         var (count, changed) = (Count, value ^ control);
-        control = value & ~ResetCount;
-        if((value & ResetCount) != 0 || (changed & 1) != 0)
+        control = value & ~RESET;
+        if((value & RESET) != 0 || (changed & EN) != 0)
         {
-            Set((value & ResetCount) != 0 ? 0 : count);
+            Set((value & RESET) != 0 ? 0 : count);
         }
     }
 
@@ -100,7 +101,7 @@ public sealed class Cc26xxRtc : Cc26xxBlock
         enabled = value;
         for(var channel = 0; channel < Channels; channel++)
         {
-            if((changed >> 8 * channel & 1) != 0)
+            if((changed & ChannelBit(channel)) != 0)
             {
                 Arm(channel);
             }
@@ -111,14 +112,15 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     private void Arm(int channel)
     {
         var ahead = compare[channel] - (uint)(Count >> 16);
-        var edges = ahead > uint.MaxValue - 0x10000 ? 1 : Math.Max(1, (ahead + 1L) / 2);
-        alarms[channel].At(IsRunning && (enabled >> 8 * channel & 1) != 0 ? crystal.TimeOf(Edge + edges) : Ps.Never);
+        var edges = ahead > uint.MaxValue - CompareSecond ? 1 : Math.Max(1, (ahead + 1L) / 2);
+        var isArmed = IsRunning && (enabled & ChannelBit(channel)) != 0;
+        alarms[channel].At(isArmed ? crystal.TimeOf(Edge + edges) : Ps.Never);
     }
 
     private void Fire(int channel)
     {
-        flags |= 1u << 8 * channel;
-        if(channel == 2 && (enabled & Continuous) != 0)
+        flags |= ChannelBit(channel);
+        if(channel == 2 && (enabled & CH2_CONT_EN) != 0)
         {
             compare[channel] += increment;
             Arm(channel);
@@ -126,11 +128,18 @@ public sealed class Cc26xxRtc : Cc26xxBlock
         UpdateInterrupt();
     }
 
-    private void UpdateInterrupt() => IRQ.Set(((flags | flags >> 7 | flags >> 14) & control >> 16 & 7) != 0);
+    private void UpdateInterrupt()
+    {
+        var channels = Flag(HasEvent(0), 1) | Flag(HasEvent(1), 2) | Flag(HasEvent(2), 4);
+        IRQ.Set((channels & COMB_EV_MASK.Of(control)) != 0);
+    }
+
+    // Its flag in EVFLAGS, and its enable bit in CHCTL.
+    private static uint ChannelBit(int channel) => 1u << 8 * channel;
 
     private static int ChannelAt(uint offset) => (int)(offset - (uint)Registers.CH0CMP) / 4;
 
-    private bool IsRunning => (control & 1) != 0;
+    private bool IsRunning => (control & EN) != 0;
 
     private long Edge => crystal.EdgeAt(Mote.Now);
 
@@ -141,8 +150,13 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     private long origin, syncedAt;
     private uint control, flags, enabled, increment;
 
+    private static readonly Cc26xxField COMB_EV_MASK = new(16, 3);
+
     private const int EdgeShift = 17;
-    private const uint ResetCount = 1 << 7, Continuous = 1 << 18;
+    private const uint NominalIncrement = 0x800000, CompareSecond = 1 << 16;
+
+    // CTL and CHCTL
+    private const uint EN = 1 << 0, RESET = 1 << 7, CH2_CONT_EN = 1 << 18;
 
     private enum Registers : uint
     {

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRfField;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Puts received frames into the firmware's queue of general or pointer entries (TI's rf_data_entry.h).
@@ -7,42 +9,48 @@ public sealed class Cc26xxRxQueue
     public void Open(Cc26xxRfStruct dataQueue)
     {
         queue = dataQueue;
-        var current = queue.IsNull ? queue : queue.Follow(0);
-        entry = !current.IsNull && current.Byte(Status) <= Active ? current : default;
-        entry.Set(Status, 1, Busy);
+        var current = queue.IsNull ? queue : queue.Follow(pCurrEntry);
+        entry = !current.IsNull && current[status] <= Active ? current : default;
+        entry.Set(status, Busy);
     }
 
     // The frame came to nothing.
     public void Abandon()
     {
-        entry.Set(Status, 1, Pending);
+        entry.Set(status, Pending);
         entry = default;
     }
 
     // Writes the element behind its length and moves the queue on. False if there is no entry, or too small a one.
     public bool Close(List<byte> element)
     {
-        var (type, prefix) = entry.IsNull ? (0, 0) : (entry.Byte(Config) & 3, (int)entry.Byte(Config) >> 2 & 3);
+        var (type, prefix) = entry.IsNull ? (General, 0) : (entry[entryType], (int)entry[lenSz]);
         if(type is not (General or Pointer))
         {
             throw new MoteFault($"gave the radio a receive entry of type {type}, which is not modelled");
         }
-        if(entry.IsNull || prefix + element.Count > entry.Half(Capacity))
+        if(entry.IsNull || prefix + element.Count > entry[length])
         {
             Abandon();
             return false;
         }
-        var data = type == Pointer ? entry.Word(Data) : entry.Address + Data;
+        var data = type == Pointer ? entry[pData] : entry.Address + pData.Offset;
         entry.Bus.WriteBytes(data, [.. BitConverter.GetBytes(element.Count)[..prefix], .. element]);
-        entry.Set(Status, 1, Finished);
-        queue.Set(0, 4, entry.Address == queue.Word(4) ? 0 : entry.Word(0));
+        entry.Set(status, Finished);
+        queue.Set(pCurrEntry, entry.Address == queue[pLastEntry] ? 0 : entry[pNextEntry]);
         entry = default;
         return true;
     }
 
     private Cc26xxRfStruct queue, entry;
 
-    private const uint Status = 4, Config = 5, Capacity = 6, Data = 8;
+    // dataQueue_t
+    private static readonly Cc26xxRfField pCurrEntry = Word(0), pLastEntry = Word(4);
+
+    // rfc_dataEntry_t. A general entry has its data where a pointer entry has pData.
+    private static readonly Cc26xxRfField pNextEntry = Word(0), status = Byte(4), length = Half(6), pData = Word(8);
+    private static readonly Cc26xxRfField entryType = Byte(5).Part(0, 2), lenSz = Byte(5).Part(2, 2);
+
     private const uint Pending = 0, Active = 1, Busy = 2, Finished = 3;
     private const uint General = 0, Pointer = 2;
 }

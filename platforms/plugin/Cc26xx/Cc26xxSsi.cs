@@ -10,6 +10,12 @@ public sealed class Cc26xxSsi(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
         format = control = prescaler = 0;
     }
 
+    // CR0
+    internal static readonly Cc26xxField DSS = new(0, 4), FRF = new(4, 2), SPH_SPO = new(6, 2), SCR = new(8, 8);
+
+    // SR
+    internal const uint TFE = 1 << 0, TNF = 1 << 1, RNE = 1 << 2, RFF = 1 << 3, BSY = 1 << 4;
+
     protected override uint ReadRegister(uint offset)
     {
         prcm.Require(Cc26xxClock.Ssi0);
@@ -22,7 +28,8 @@ public sealed class Cc26xxSsi(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
             arrivals.RemoveRange(0, Math.Min(received, 1));
             return 0;
         case Registers.SR:
-            return Bit(sending == 0) | Bit(sending < Depth, 1) | Bit(received > 0, 2) | Bit(received >= Depth, 3) | Bit(sending > 0, 4);
+            return Flag(sending == 0, TFE) | Flag(sending < Depth, TNF) | Flag(sending > 0, BSY)
+                | Flag(received > 0, RNE) | Flag(received >= Depth, RFF);
         case Registers.CPSR:
             return prescaler;
         case Registers.IMSC: return 0;
@@ -38,7 +45,7 @@ public sealed class Cc26xxSsi(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
         case Registers.CR0: format = value; break;
         case Registers.CR1: control = value; break;
         case Registers.DR:
-            var cycles = ((format & 15) + 1) * prescaler * ((format >> 8 & 0xFF) + 1);
+            var cycles = (DSS.Of(format) + 1) * prescaler * (SCR.Of(format) + 1);
             arrivals.Add(Math.Max(Mote.Now, arrivals.LastOrDefault()) + (long)(cycles / Cc26xxPrcm.Hz * Ps.Second));
             arrivals.RemoveRange(0, Math.Max(0, arrivals.Count - 2 * Depth));
             break;
@@ -55,7 +62,7 @@ public sealed class Cc26xxSsi(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
 
     private const int Depth = 8;
 
-    private enum Registers : uint
+    internal enum Registers : uint
     {
         CR0 = 0x00,
         CR1 = 0x04,

@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// How long the CC2650 and the CC1310 take over things. docs/boards/cc26xx.md says how far each figure can be trusted.
+// How long the CC2650 and the CC1310 take over things. docs/boards/cc26xx.md says how far to trust each figure.
 public static class Cc26xxTimes
 {
     // Datasheet figures, not checked against the document.
@@ -8,7 +8,8 @@ public static class Cc26xxTimes
     public const long WakeFromStandby = 151 * Ps.Microsecond;
     public const long CrystalStart = 150 * Ps.Microsecond;
 
-    // Assumed. With the crystal, the first four add up to the 500 us that TI's RF driver takes as the least for a power-up.
+    // Assumed. With the crystal, the first four add up to the 500 us that TI's RF driver takes as the least for a
+    // power-up.
     public const long DomainPowerUp = 10 * Ps.Microsecond;
     public const long RfBoot = 50 * Ps.Microsecond;
     public const long RfCommand = 4 * Ps.Microsecond;

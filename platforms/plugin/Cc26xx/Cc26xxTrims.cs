@@ -1,6 +1,7 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// Analogue trims, flash timing and the radio's patch memory. They change nothing that is modelled, so they only keep what is written.
+// Analogue trims, flash timing and the radio's patch memory. They change nothing that is modelled, so they only
+// keep what is written.
 public sealed class Cc26xxTrims(Mote mote) : Cc26xxBlock(mote)
 {
     public override void Reset() => words.Clear();

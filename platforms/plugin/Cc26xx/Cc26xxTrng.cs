@@ -2,7 +2,8 @@ using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The random number generator (TI's hw_trng.h). Its numbers follow from the run's seed, and each takes its configured samples.
+// The random number generator (TI's hw_trng.h). Its numbers follow from the run's seed, and each takes its configured
+// samples.
 public sealed class Cc26xxTrng : Cc26xxBlock
 {
     public Cc26xxTrng(Mote mote, Cc26xxPrcm prcm) : base(mote)
@@ -24,13 +25,16 @@ public sealed class Cc26xxTrng : Cc26xxBlock
 
     public GPIO IRQ { get; } = new();
 
+    // IRQFLAGSTAT, IRQFLAGMASK and IRQFLAGCLR
+    internal const uint RDY = 1 << 0, NEED_CLOCK = 1u << 31;
+
     protected override uint ReadRegister(uint offset)
     {
         prcm.Require(Cc26xxClock.Trng);
         return (Registers)offset switch
         {
             Registers.OUT0 or Registers.OUT1 => BitConverter.ToUInt32(number, (int)offset),
-            Registers.IRQFLAGSTAT => Bit(ready) | Bit(sampled.IsSet, 31),
+            Registers.IRQFLAGSTAT => Flag(ready, RDY) | Flag(sampled.IsSet, NEED_CLOCK),
             Registers.IRQFLAGMASK => mask,
             Registers.CTL => control,
             Registers.CFG0 => configuration,
@@ -45,7 +49,7 @@ public sealed class Cc26xxTrng : Cc26xxBlock
         switch((Registers)offset)
         {
         case Registers.IRQFLAGMASK: mask = value; break;
-        case Registers.IRQFLAGCLR: ready &= (value & 1) == 0; break;
+        case Registers.IRQFLAGCLR: ready &= (value & RDY) == 0; break;
         case Registers.CTL: control = value; break;
         case Registers.CFG0: configuration = value; break;
         case Registers.SWRESET: Reset(); break;
@@ -56,18 +60,18 @@ public sealed class Cc26xxTrng : Cc26xxBlock
 
     private void Update()
     {
-        if((control & Enable) == 0 || ready)
+        if((control & TRNG_EN) == 0 || ready)
         {
             sampled.Cancel();
         }
         else if(!sampled.IsSet)
         {
             // The least number of samples, in 64s, or else the most, in 256s, of which zero means 2^16.
-            var (least, most) = (configuration & 0xFF, configuration >> 16);
+            var (least, most) = (MIN_REFILL_CYCLES.Of(configuration), MAX_REFILL_CYCLES.Of(configuration));
             var samples = least != 0 ? 64.0 * least : 256.0 * (most != 0 ? most : 0x10000);
-            sampled.After((long)(samples * ((configuration >> 8 & 15) + 1) / Cc26xxPrcm.Hz * Ps.Second));
+            sampled.After((long)(samples * (SMPL_DIV.Of(configuration) + 1) / Cc26xxPrcm.Hz * Ps.Second));
         }
-        IRQ.Set(ready && (mask & 1) != 0);
+        IRQ.Set(ready && (mask & RDY) != 0);
     }
 
     private readonly Cc26xxPrcm prcm;
@@ -76,9 +80,14 @@ public sealed class Cc26xxTrng : Cc26xxBlock
     private uint control, configuration, mask;
     private bool ready;
 
-    private const uint Enable = 1 << 10;
+    // CFG0
+    private static readonly Cc26xxField MIN_REFILL_CYCLES = new(0, 8), MAX_REFILL_CYCLES = new(16, 16);
+    private static readonly Cc26xxField SMPL_DIV = new(8, 4);
 
-    private enum Registers : uint
+    // CTL
+    private const uint TRNG_EN = 1 << 10;
+
+    internal enum Registers : uint
     {
         OUT0 = 0x00,
         OUT1 = 0x04,

@@ -2,7 +2,8 @@ using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The watchdog (TI's hw_wdt.h). It counts at 1.5 MHz, except in standby. Its first time-out interrupts and its second resets.
+// The watchdog (TI's hw_wdt.h). It counts at 1.5 MHz, except in standby. Its first time-out interrupts and its second
+// resets.
 public sealed class Cc26xxWatchdog : Cc26xxBlock
 {
     public Cc26xxWatchdog(Mote mote, Cc26xxPrcm prcm) : base(mote)
@@ -25,8 +26,8 @@ public sealed class Cc26xxWatchdog : Cc26xxBlock
         Registers.LOAD => load,
         Registers.VALUE => Count,
         Registers.CTL => control,
-        Registers.RIS or Registers.MIS => Bit(IRQ.IsSet),
-        Registers.LOCK => Bit(locked),
+        Registers.RIS or Registers.MIS => Flag(IRQ.IsSet),
+        Registers.LOCK => Flag(locked),
         _ => Unmodelled(offset),
     };
 
@@ -39,7 +40,7 @@ public sealed class Cc26xxWatchdog : Cc26xxBlock
         case Registers.LOAD: RunFrom(load = value); break;
         case Registers.CTL:
             // Once started, only a reset stops it.
-            control = value | control & Enable;
+            control = value | control & INTEN;
             RunFrom(Count);
             break;
         case Registers.ICR:
@@ -53,12 +54,12 @@ public sealed class Cc26xxWatchdog : Cc26xxBlock
     private void RunFrom(uint count, bool clocked = true)
     {
         stoppedAt = count;
-        timeout.At(clocked && (control & Enable) != 0 ? Mote.Now + (count + 1L) * Period : Ps.Never);
+        timeout.At(clocked && (control & INTEN) != 0 ? Mote.Now + (count + 1L) * Period : Ps.Never);
     }
 
     private void Expire()
     {
-        if(IRQ.IsSet && (control & Resets) != 0)
+        if(IRQ.IsSet && (control & RESEN) != 0)
         {
             Mote.Reboot("the watchdog ran out");
             return;
@@ -74,7 +75,10 @@ public sealed class Cc26xxWatchdog : Cc26xxBlock
     private bool locked;
 
     private const long Period = 32 * Ps.Second / (long)Cc26xxPrcm.Hz;
-    private const uint Enable = 1, Resets = 2, Key = 0x1ACCE551;
+    private const uint Key = 0x1ACCE551;
+
+    // CTL
+    private const uint INTEN = 1 << 0, RESEN = 1 << 1;
 
     private enum Registers : uint
     {

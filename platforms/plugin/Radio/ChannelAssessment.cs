@@ -1,7 +1,7 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Clear-channel assessment (CCA) for one radio. The medium has no signal levels, so the radio measures one of two:
-// frameDbm while a neighbour's frame is on the air, and noiseDbm otherwise. Its RSSI and its CCA both follow from them.
+// frameDbm while a neighbour's frame is on the air, and noiseDbm otherwise. Its RSSI and its CCA follow from them.
 public sealed class ChannelAssessment(Mote mote, int frameDbm, int noiseDbm)
 {
     public int LevelDbm(bool frameOnAir) => frameOnAir ? frameDbm : noiseDbm;

@@ -12,33 +12,35 @@ public readonly struct MacFrame(byte[] data)
         return [.. body, (byte)crc, (byte)(crc >> 8)];
     }
 
-    public byte[] Acknowledgement(bool framePending = false) => WithFcs([(byte)(framePending ? 0x12 : 0x02), 0, data[2]]);
+    public byte[] Acknowledgement(bool framePending = false) =>
+        WithFcs([(byte)(Ack | (framePending ? FramePending : 0)), 0, data[SequenceAt]]);
 
     // The third level of filtering (7.5.6.2), for a device that is not the PAN's coordinator.
     public bool IsFor(ushort pan, ushort shortAddress, ulong longAddress)
     {
-        if(data.Length < 5 || Type > 3)
+        if(data.Length < ShortestBytes || Type > Command)
         {
             return false;
         }
-        if(DestinationMode == 0)
+        if(DestinationMode == NoAddress)
         {
             return Type is Beacon or Ack;
         }
-        if(DestinationMode == 1 || data.Length < (DestinationMode == 2 ? 9 : 15) || (Word(3) != pan && Word(3) != Everyone))
+        if(DestinationMode == ReservedMode || data.Length < DestinationAt + AddressBytes(DestinationMode) + FcsBytes)
         {
             return false;
         }
-        return DestinationMode == 2
-            ? Word(5) == shortAddress || Word(5) == Everyone
-            : BinaryPrimitives.ReadUInt64LittleEndian(data.AsSpan(5)) == longAddress;
+        var panMatches = Word(DestinationPanAt) == pan || Word(DestinationPanAt) == Everyone;
+        return panMatches && (DestinationMode == ShortAddress
+            ? Word(DestinationAt) == shortAddress || Word(DestinationAt) == Everyone
+            : BinaryPrimitives.ReadUInt64LittleEndian(data.AsSpan(DestinationAt)) == longAddress);
     }
 
-    public bool FcsIsRight => data.Length >= 2 && Crc(data) == 0;
+    public bool FcsIsRight => data.Length >= FcsBytes && Crc(data) == 0;
 
-    public bool WantsAck => data.Length >= 5 && (data[0] & 0x20) != 0 && Type is not (Beacon or Ack);
+    public bool WantsAck => data.Length >= ShortestBytes && (data[0] & AckRequest) != 0 && Type is not (Beacon or Ack);
 
-    public int Type => data[0] & 7;
+    public int Type => data[0] & FrameType;
 
     public const int Beacon = 0, Data = 1, Ack = 2, Command = 3;
 
@@ -50,7 +52,7 @@ public readonly struct MacFrame(byte[] data)
             crc ^= value;
             for(var bit = 0; bit < 8; bit++)
             {
-                crc = crc >> 1 ^ (crc & 1) * 0x8408;
+                crc = crc >> 1 ^ (crc & 1) * ReversedPolynomial;
             }
         }
         return crc;
@@ -58,7 +60,15 @@ public readonly struct MacFrame(byte[] data)
 
     private ushort Word(int offset) => BinaryPrimitives.ReadUInt16LittleEndian(data.AsSpan(offset));
 
-    private int DestinationMode => data[1] >> 2 & 3;
+    private static int AddressBytes(int mode) => mode == ShortAddress ? 2 : 8;
+
+    private int DestinationMode => Word(0) >> DestinationModeShift & 3;
 
     private const ushort Everyone = 0xFFFF;
+    private const int ReversedPolynomial = 0x8408;
+    private const int SequenceAt = 2, DestinationPanAt = 3, DestinationAt = 5, FcsBytes = 2, ShortestBytes = 5;
+
+    // The frame control field, and its addressing modes
+    private const int FrameType = 7, FramePending = 1 << 4, AckRequest = 1 << 5, DestinationModeShift = 10;
+    private const int NoAddress = 0, ReservedMode = 1, ShortAddress = 2;
 }

@@ -4,7 +4,8 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // HeaderBytes is what stands between them and the data. Times are in picoseconds.
 public sealed record Phy(long ByteTime, int SyncBytes, int HeaderBytes, long Turnaround)
 {
-    // IEEE 802.15.4 at 2.4 GHz: 250 kbit/s, four bytes of preamble, the delimiter and a length; 12 symbols to turn around.
+    // IEEE 802.15.4 at 2.4 GHz: 250 kbit/s, four bytes of preamble, the delimiter and a length; 12 symbols to turn
+    // around.
     public static readonly Phy Ieee802154 = new(32 * Ps.Microsecond, 5, 1, 192 * Ps.Microsecond) { SpareBytes = 3 };
 
     // How much of the preamble a receiver may miss. TI's 2.4 GHz radios need only its last two symbols.
