@@ -1,13 +1,12 @@
 """Reading what people save, and writing so that an interruption leaves nothing half-made."""
 
-import codecs
 import hashlib
-import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from motewatt.decoding import decode
 from motewatt.errors import InputError
 
 MAX_TEXT_BYTES = 1 << 20
@@ -22,13 +21,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes / (1 << 20):g} MB.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    text = decode(data)
     if "\0" in text:
         raise InputError(f"{path}: is not a text file. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -55,7 +48,7 @@ def digest(*parts: bytes | str) -> str:
     """A content key. The parts are length-prefixed, so no two lists of parts share one."""
     sha = hashlib.sha256()
     for part in parts:
-        data = os.fsencode(part)
+        data = part.encode(errors="surrogateescape") if isinstance(part, str) else part
         sha.update(len(data).to_bytes(8, "little") + data)
     return sha.hexdigest()
 

@@ -21,6 +21,8 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        _leave_ascii_locale()
     parser = _parser()
     options = parser.parse_args(arguments)
     if "command" not in options:
@@ -46,6 +48,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         where = f"{error.filename}: " if error.filename else ""
         return _stop(f"{where}{error.strerror or error}.{advice}", ToolError.exit_status)
     return status
+
+
+def _leave_ascii_locale() -> None:
+    """Starts again in Python's UTF-8 mode, since under `LC_ALL=C` no file with a name like Größe could be opened."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+        os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})
 
 
 def _stop(message: str, status: int) -> int:

@@ -1,20 +1,18 @@
 """Power that comes in: a constant, or a time series that repeats."""
 
-import csv
 import itertools
 import re
 from pathlib import Path
 
 from motewatt.energy.datafile import Record
 from motewatt.errors import InputError
-from motewatt.files import read_text
-from motewatt.units import UNITS, parse_quantity, split_quantity, tidy
+from motewatt.sheet import read_sheet
+from motewatt.units import UNITS, parse_quantity, split_quantity
 
 MAX_ROWS = 100_000
 _MAX_BYTES = 8 << 20
 _MAX_W = 100
 _MAX_S = 100 * 31557600
-_HEADER = r"time.*[,;\t].*power|power.*[,;\t].*time"
 _COLUMNS = (("time", "s"), ("power", "W"))
 
 
@@ -36,20 +34,19 @@ def constant_harvest(power_w: float) -> Harvest:
 
 def read_harvest(path: Path, name: str) -> Harvest:
     """Columns `time` and `power`. Units stand in the header (`time_h`, `power (uW)`) or in each cell."""
-    rows = _rows(path)
-    if len(rows) > MAX_ROWS + 1:
-        raise InputError(f"{path}: has more than {MAX_ROWS:,} rows. Average them over longer steps.")
-    if len(rows) < 2:
-        raise InputError(f"{path}: needs a header such as `time_s,power_w`, and at least one row below it.")
-    (header_line, header), *body = rows
+    sheet = read_sheet(path, _is_heading, "time_s,power_w", MAX_ROWS, _MAX_BYTES)
+    header_line, header = sheet.header
     columns = [_column(header, word, unit, f"{path}:{header_line}") for word, unit in _COLUMNS]
+    notation = sheet.notation([index for index, _, _ in columns])
     times_s: list[float] = []
     powers_w: list[float] = []
-    for line, cells in body:
+    for line, cells in sheet.rows:
         try:
-            if any(cells[len(header) :]) or len(cells) <= max(index for index, _, _ in columns):
-                raise ValueError(f"has {len(cells)} cells, but the header has {len(header)}.")
-            time_s, power_w = (_cell(cells[index], unit, written) for index, unit, written in columns)
+            if empty := [header[index] for index, _, _ in columns if not any(cells[index : index + 1])]:
+                raise ValueError(f"has no value under `{empty[0]}`. Give one, or delete the row.")
+            time_s, power_w = (
+                _cell(notation.plain(cells[index]), unit, written) for index, unit, written in columns
+            )
             if times_s and not times_s[-1] < time_s <= times_s[0] + _MAX_S:
                 raise ValueError(f"the time '{cells[columns[0][0]]}' must come after the row before it.")
             if not 0 <= power_w <= _MAX_W:
@@ -62,40 +59,18 @@ def read_harvest(path: Path, name: str) -> Harvest:
     return Harvest(name=name, steps_s=(*steps_s, steps_s[-1] if steps_s else 1.0), powers_w=tuple(powers_w))
 
 
-def _rows(path: Path) -> list[tuple[int, list[str]]]:
-    """From the header on, each line's number and cells. Spreadsheets also part cells by `;` or tabs."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(read_text(path, _MAX_BYTES).split("\n"), 1)
-        if tidy(line).strip(",; ") and not re.match(r'\s*"?(#|sep=)', line)
-    ]
-    titles = next((n for n, (_, line) in enumerate(lines) if re.search(_HEADER, line, re.IGNORECASE)), 0)
-    lines = lines[titles:]
-    delimiter = max(",;\t", key=lines[0][1].count) if lines else ","
-    decimal_comma = delimiter != "," and any(re.search(r"\d,\d", line) for _, line in lines[1:])
-    rows = []
-    for number, line in lines:
-        try:
-            cells = [
-                tidy(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            ]
-        except csv.Error as error:
-            raise InputError(f"{path}:{number}: is not CSV ({error}).") from None
-        if decimal_comma and (mixed := next((c for c in cells if re.fullmatch(r"\d+\.[\d.,]+", c)), None)):
-            raise InputError(
-                f"{path}:{number}: the point in '{mixed}' is ambiguous among decimal commas. Leave it out."
-            )
-        rows.append((number, [cell.replace(",", ".") for cell in cells] if decimal_comma else cells))
-    return rows
+def _heading(word: str, cell: str) -> re.Match[str] | None:
+    """Its group is the unit, if any."""
+    return re.fullmatch(rf"{word}(?:[ _]in\b)?[\s_(\[/-]*([a-z]*)[)\]]?", cell.lower())
+
+
+def _is_heading(cell: str) -> bool:
+    return any(_heading(word, cell) for word, _ in _COLUMNS)
 
 
 def _column(header: list[str], word: str, unit: str, where: str) -> tuple[int, str, str]:
     """The column's index, its SI unit, and the unit in its heading, if any."""
-    found = [
-        (index, match[1])
-        for index, heading in enumerate(header)
-        if (match := re.fullmatch(rf"{word}[\s_(\[/-]*([a-z]*)[)\]]?", heading.lower()))
-    ]
+    found = [(index, match[1]) for index, heading in enumerate(header) if (match := _heading(word, heading))]
     if len(found) != 1:
         raise InputError(
             f"{where}: the header needs one `{word}` column, as in `time_s,power_w` or `time_h,power_uw`, "
@@ -106,6 +81,8 @@ def _column(header: list[str], word: str, unit: str, where: str) -> tuple[int, s
         raise InputError(
             f"{where}: '{header[index]}' has the wrong unit. Write it like `{word}_{unit.lower()}`."
         )
+    if f"M{unit}" in header[index] and not header[index].isupper():
+        raise InputError(f"{where}: '{header[index]}' could be mega- or milli-. Write m{unit} for milli-.")
     return index, unit, written
 
 

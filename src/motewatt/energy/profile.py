@@ -4,12 +4,12 @@ import functools
 from dataclasses import dataclass
 from typing import Literal
 
-import yaml
-
 from motewatt.boards import board_names, load_board
 from motewatt.counters import CPU_COUNTERS, Firmware
 from motewatt.energy.datafile import Record
+from motewatt.files import read_text
 from motewatt.paths import MODELS
+from motewatt.scenario.document import parse_data
 
 CpuColumn = Literal["cpu", "lpm", "deep_lpm"]
 
@@ -44,7 +44,7 @@ def priced_boards() -> tuple[str, ...]:
 @functools.cache
 def board_profile(name: str) -> BoardProfile:
     path = MODELS / "counters" / f"{name}.yaml"
-    written = yaml.safe_load(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    written = parse_data(read_text(path), str(path)) if path.is_file() else {}
     states: dict[str, CpuColumn] = {"active": "cpu", "lpm": "lpm", "deep_lpm": "deep_lpm"}
     tick_hz, has_radio = None, True
     if name in board_names():

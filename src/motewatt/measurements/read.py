@@ -10,15 +10,18 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from motewatt.decoding import readable
 from motewatt.errors import InputError
 from motewatt.measurements.formula import PHASE_COLUMNS, Formula, Where, labelled, parse_formula, parse_where
-from motewatt.measurements.sheet import Sheet, read_sheet
+from motewatt.numerals import Notation
 from motewatt.scenario.document import key_name
 from motewatt.scenario.kinds import Share
 from motewatt.scenario.point import kinds
+from motewatt.sheet import read_sheet
 from motewatt.units import UNITS, parse_quantity, split_quantity
 
 DEFAULT_TOLERANCE = 0.25
+MAX_ROWS = 5000
 
 _OWN_COLUMNS = ("claim", "quantity", "value", "tolerance", "evidence", "what_if", "note", "headline")
 _BLANKS = ("", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none")
@@ -89,24 +92,23 @@ def read_measurements(path: Path, scenario: str, columns: Collection[str]) -> Me
         except ValueError:
             return False
 
-    sheet = read_sheet(path, is_heading)
+    sheet = read_sheet(path, is_heading, "payload,energy_uj", MAX_ROWS)
     line, headings = sheet.header
     try:
         roles = [role(heading) for heading in headings]
         ignored = [heading for heading, found in zip(headings, roles, strict=True) if heading and not found]
         _check_header(headings, roles, ignored, [*selectors, *_OWN_COLUMNS, *measurable])
         figures: list[Figure] = []
+        notation = sheet.notation([place for place, found in enumerate(roles) if _holds_numbers(found)])
         for line, cells in sheet.rows:
-            if len(cells) > len(headings):
-                raise ValueError(f"has {len(cells)} cells, but the header has {len(headings)}.")
             filled = [(found, cell) for found, cell in zip(roles, cells, strict=False) if found and cell]
-            figures += _figures(sheet, line, filled, measurable, columns)
+            figures += _figures(notation, line, filled, measurable, columns)
     except ValueError as error:
         raise InputError(f"{path}:{line}: {error}") from None
     if not figures:
         raise InputError(f"{path}: has no value under its header.")
     return Measurements(
-        scenario=scenario, file=path.name, comment=sheet.comment, ignored=ignored, figures=figures
+        scenario=scenario, file=readable(path.name), comment=sheet.comment, ignored=ignored, figures=figures
     )
 
 
@@ -160,7 +162,7 @@ def _check_header(
 
 
 def _figures(
-    sheet: Sheet,
+    notation: Notation,
     line: int,
     cells: list[tuple[str | _Quantity, str]],
     measurable: Collection[str],
@@ -172,8 +174,8 @@ def _figures(
         text = named.get("quantity", "")
         values.append((_quantity(text, measurable) or _Quantity(parse_formula(text)), named["value"]))
     chosen = {key: cell for key, cell in named.items() if key not in _OWN_COLUMNS}
-    where = parse_where({k: sheet.plain_number(v) if _is_amount(k) else v for k, v in chosen.items()})
-    tolerance = Share().parse(sheet.plain_number(named.get("tolerance", f"{DEFAULT_TOLERANCE}")), Path())
+    where = parse_where({k: notation.plain(v) if _is_amount(k) else v for k, v in chosen.items()})
+    tolerance = Share().parse(notation.plain(named.get("tolerance", f"{DEFAULT_TOLERANCE}")), Path())
     # With no name for the claim, rows that differ only in amounts make one.
     subject = named.get("claim") or " ".join(value for key, value in where.items() if not _is_amount(key))
     known = [*columns, *filter(_is_amount, kinds())]
@@ -189,7 +191,7 @@ def _figures(
         quantity.formula.check(known, where)
         label = quantity.label or ("" if "claim" in named and len(values) == 1 else quantity.formula.text)
         bound: Literal["", "<", ">"] = "<" if cell[0] in "<≤" else ">" if cell[0] in ">≥" else ""
-        value, percent = _value(sheet.plain_number(re.sub(r"^([<>]=?|[≤≥]) ?", "", cell)), quantity)
+        value, percent = _value(notation.plain(re.sub(r"^([<>]=?|[≤≥]) ?", "", cell)), quantity)
         yield Figure(
             claim=", ".join(filter(None, (label, subject))),
             line=line,
@@ -220,6 +222,10 @@ def _what_if_unit(formula: Formula, measured: list[Formula], known: list[str], w
             "place. To show a value of any kind, use `evidence`."
         )
     return formula.unit
+
+
+def _holds_numbers(role: str | _Quantity | None) -> bool:
+    return isinstance(role, _Quantity) or role in ("value", "tolerance") or _is_amount(role or "")
 
 
 def _is_amount(key: str) -> bool:

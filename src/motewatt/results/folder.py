@@ -17,7 +17,8 @@ _ALWAYS_WRITTEN = ("report.html", "results.csv", "junit.xml", "summary.md")
 
 
 def default_folder(name: str) -> Path:
-    return Path("results") / (re.sub(r"\W+", "-", name).strip("-")[:60] or "scenario")
+    folder = re.sub(r"\W+", "-", name).strip("-")[:60] or "scenario"
+    return Path("results") / os.fsdecode(folder.encode())  # in UTF-8, which not every locale can spell
 
 
 class OutputFolder:

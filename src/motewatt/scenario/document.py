@@ -1,13 +1,14 @@
-"""YAML as people write it: every scalar stays text, and every value knows its line."""
+"""The one place that loads YAML, as people write it: every scalar stays text, and every value knows its line."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
+from motewatt.decoding import readable
 from motewatt.errors import InputError, suggest
 from motewatt.files import read_text
 from motewatt.units import tidy
@@ -15,6 +16,7 @@ from motewatt.units import tidy
 # Aliases can make a small file enormous, so the count is of values after they are expanded.
 MAX_VALUES = 200_000
 _MAX_DEPTH = 20
+T = TypeVar("T")
 _ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\u200b": None, "\ufeff": None})
 
 
@@ -27,13 +29,13 @@ class Entry:
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.where}: {problem}")
 
-    def plain(self) -> Any:
-        """The value without its lines."""
+    def plain(self, text: Callable[[str], str] = str) -> Any:
+        """The value without its lines. Each scalar goes through `text`."""
         if isinstance(self.value, dict):
-            return {key: entry.plain() for key, entry in self.value.items()}
+            return {key: entry.plain(text) for key, entry in self.value.items()}
         if isinstance(self.value, list):
-            return [entry.plain() for entry in self.value]
-        return self.value
+            return [entry.plain(text) for entry in self.value]
+        return None if self.value is None else text(self.value)
 
     def items(self) -> "list[Entry]":
         """A list's entries. A single value is a list of one."""
@@ -59,16 +61,32 @@ def key_name(written: str) -> str:
 
 
 def read_document(path: Path) -> Entry:
-    return parse_document(read_text(path), str(path))
+    return parse_document(read_text(path), readable(str(path)))
 
 
 def parse_document(text: str, source: str, *, lines: bool = True) -> Entry:
+    return _despite_tabs(text, source, lambda spaced: _parse(spaced, source, lines))
+
+
+def parse_data(text: str, source: str) -> Any:
+    """With YAML's own types and no lines, for values that a pydantic model goes on to check."""
+
+    def load(spaced: str) -> Any:
+        try:
+            return yaml.safe_load(spaced)
+        except (yaml.YAMLError, RecursionError) as error:
+            raise InputError(f"{source}: is not valid YAML ({getattr(error, 'problem', error)}).") from None
+
+    return _despite_tabs(text, source, load)
+
+
+def _despite_tabs(text: str, source: str, parse: Callable[[str], T]) -> T:
     """YAML forbids tabs where editors put them, so each usual width is tried. They must not disagree."""
     rows = re.sub(r"(?m)^```\w*[ \t]*$", "", text.translate(_ODD_SPACES)).split("\n")
     readings, errors = [], []
     for spaced in dict.fromkeys("\n".join(_untab(row, width) for row in rows) for width in (4, 2, 8)):
         try:
-            readings.append(_parse(spaced, source, lines))
+            readings.append(parse(spaced))
         except InputError as error:
             errors.append(error)
     if not readings:

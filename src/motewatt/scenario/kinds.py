@@ -3,6 +3,7 @@
 YAML scalars stay text until a kind reads them, so `0010` stays hex and `no` stays a word.
 """
 
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +13,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic_core import core_schema
 
+from motewatt.decoding import readable
 from motewatt.errors import suggest
+from motewatt.numerals import two_readings
 from motewatt.units import UNITS, format_quantity, parse_quantity, split_quantity, tidy
 
 T = TypeVar("T")
@@ -33,6 +36,10 @@ class Kind(ABC):
     @abstractmethod
     def parse(self, raw: Any, folder: Path) -> Any:
         """`raw` is text, or a list or dict of it. Paths start at `folder`. Raises ValueError for the user."""
+
+    def is_path(self, text: str) -> bool:
+        """Whether `text` is meant as a file, and so is no range, whatever dots it has."""
+        return False
 
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of one value, for editors."""
@@ -59,7 +66,7 @@ class Text(Kind):
 
     def parse(self, raw: Any, folder: Path) -> str:
         scalar(raw)
-        return str(raw).strip()
+        return readable(str(raw).strip())
 
 
 class Choice(Kind):
@@ -106,6 +113,9 @@ class Count(Kind):
     def parse(self, raw: Any, folder: Path) -> int:
         text = scalar(raw)
         number, written = split_quantity(text)
+        if (readings := two_readings(text)) and self.low <= int(readings[0]) <= self.high:
+            either = " or ".join(filter(str.isdecimal, readings))
+            raise ValueError(f"the point in '{text}' is ambiguous. Write {either}.")
         if written:
             if written not in (units := UNITS[self.unit] if self.unit else {}):
                 raise ValueError(f"'{text}' has the wrong unit '{written}'. Write the number alone.")
@@ -181,10 +191,12 @@ class File(Kind):
 
     def parse(self, raw: Any, folder: Path) -> UserFile:
         written = Text().parse(raw, folder)
-        for spelling in (written, written.replace("\\", "/")):
-            path = folder / Path(spelling).expanduser()
-            if "\0" not in written and len(written) < 1024 and path.is_file():
-                return UserFile(written, path.resolve())
+        # The second is the name in UTF-8, which a locale such as C cannot spell.
+        for name in (str(raw).strip(), os.fsdecode(written.encode())):
+            for spelling in (name, name.replace("\\", "/")):
+                path = folder / os.path.expanduser(spelling)  # noqa: PTH111, as Path's raises for `~draft.csv`
+                if os.path.isfile(path):  # noqa: PTH113, as Path's raises for a name that is too long
+                    return UserFile(written, path.resolve())
         raise ValueError(f"there is no file '{written}' in {folder.resolve()}.")
 
 
@@ -225,6 +237,9 @@ class PerNode(Kind):
     def __init__(self, item: Kind) -> None:
         self.item = item
         self.takes_range = item.takes_range
+
+    def is_path(self, text: str) -> bool:
+        return self.item.is_path(text)
 
     def parse(self, raw: Any, folder: Path) -> ByNode[Any]:
         if not isinstance(raw, Mapping):

@@ -3,12 +3,15 @@
 import itertools
 import json
 import math
+import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from motewatt.decoding import readable
 from motewatt.errors import BadKeyError, InputError, suggest
 from motewatt.files import digest
 from motewatt.paths import SIMS
@@ -102,13 +105,15 @@ def parse_settings(options: Sequence[str]) -> dict[str, Entry]:
     settings: dict[str, Entry] = {}
     for option in options:
         written, equals, text = option.partition("=")
-        key, text, where = key_name(written), text.strip(), f"--set {option}"
+        key, text, where = key_name(written), text.strip(), f"--set {readable(option)}"
         if not equals:
             raise InputError(f"{where}: write it as KEY=VALUE, such as payload=16,32.")
         if key in settings:
             raise InputError(f"{where}: '{key}' is set twice. To sweep it, write {key}=a,b.")
         if key in ("name", "description", "cflags"):  # their commas and brackets are their own
             settings[key] = Entry(text or None, where)
+        elif re.search(r"\.[A-Za-z]\w*$", text) and os.path.isfile(text):  # noqa: PTH113, as Path's can raise
+            settings[key] = Entry(text, where)
         elif text.startswith(("[", "{")):
             listed = parse_document(text if text.startswith("[") else f"[{text}]", where, lines=False)
             settings[key] = listed.items()[0] if len(listed.items()) == 1 and text[0] == "{" else listed
@@ -128,9 +133,11 @@ def load_scenario(source: str | Path | None, settings: Mapping[str, Entry] | Non
         parts = []
         for file in _files_in(path):
             parts.append(
-                _load_part(file, overrides, file.stem, MAX_POINTS - sum(len(p.drafts) for p in parts))
+                _load_part(
+                    file, overrides, readable(file.stem), MAX_POINTS - sum(len(p.drafts) for p in parts)
+                )
             )
-        return Scenario(path.resolve().name, tuple(parts))
+        return Scenario(readable(path.resolve().name), tuple(parts))
     else:
         parts = [_load_part(path, overrides, "", MAX_POINTS)]
     return Scenario(parts[0].name, tuple(parts))
@@ -141,7 +148,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _find(source: str | Path) -> Path:
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # noqa: PTH111, as Path's raises for `~draft.yaml`
     try:
         if _files_in(path) or (path.exists() and not path.is_dir()):
             return path
@@ -156,7 +163,7 @@ def _find(source: str | Path) -> Path:
 
 
 def _load_part(path: Path | None, overrides: dict[str, Entry], part: str, room: int) -> Part:
-    source = str(path) if path else "--set"
+    source = readable(str(path)) if path else "--set"
     written: dict[str, Entry] = {}
     if path:
         document = read_document(path)
@@ -165,7 +172,7 @@ def _load_part(path: Path | None, overrides: dict[str, Entry], part: str, room: 
         _check_format(document)
         written = document.fields([*kinds(), *FILE_KEYS], "a scenario")
     entries = written | overrides
-    name = _text(entries, "name") or (path.stem if path else "scenario")
+    name = _text(entries, "name") or (readable(path.stem) if path else "scenario")
     absent = Entry(None, source)
     cases = [case.fields(kinds(), "a case") for case in entries.get("cases", absent).items()] or [{}]
     parsed: dict[int, list[Any]] = {}
@@ -188,7 +195,7 @@ def _load_part(path: Path | None, overrides: dict[str, Entry], part: str, room: 
         measurements=_measurements(
             entries, path.parent if path and "measurements" not in overrides else Path()
         ),
-        written={key: entry.plain() for key, entry in entries.items()},
+        written={key: entry.plain(readable) for key, entry in entries.items()},
     )
 
 
@@ -208,7 +215,7 @@ def _text(entries: Mapping[str, Entry], key: str) -> str:
     entry = entries.get(key)
     if entry and isinstance(entry.value, list | dict):
         raise entry.error(f"{key}: must be text. Put it in quotes.")
-    return " ".join(str(entry.value or "").split()) if entry else ""
+    return " ".join(readable(str(entry.value or "")).split()) if entry else ""
 
 
 def _check_target(origins: Mapping[str, Entry], source: str) -> None:

@@ -1,5 +1,6 @@
 """The values that one key takes: a single one, a list, or a range."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -20,6 +21,8 @@ def values_of(key: str, kind: Kind, entry: Entry, folder: Path) -> list[Any]:
     """In the order written, each once."""
     if entry.value is None or (entry.value == [] and not kind.takes_list):
         raise entry.error(f"{key}: has no value. Give one, or leave the key out.")
+    if kind.takes_range:
+        _refuse_split_thousands(key, entry)
     values = {}
     for item in [entry] if kind.takes_list else entry.items():
         try:
@@ -35,9 +38,19 @@ def values_of(key: str, kind: Kind, entry: Entry, folder: Path) -> list[Any]:
     return list(values.values())
 
 
+def _refuse_split_thousands(key: str, entry: Entry) -> None:
+    """In a list, `1,024` is two values. Nobody writes the second with a zero in front."""
+    for first, second in itertools.pairwise(str(item.value) for item in entry.items()):
+        if re.fullmatch(r"[1-9]\d{0,2}", first) and (rest := re.fullmatch(r"0(\d\d)( ?[^\d.]*)", second)):
+            raise entry.error(
+                f"{key}: the comma in '{first},{second}' is ambiguous. Write {first}{second} for one value, "
+                f"or {first},{int(rest[1])}{rest[2]} for two."
+            )
+
+
 def _expand(raw: Any, kind: Kind, folder: Path) -> Iterator[Any]:
     match = _RANGE.fullmatch(tidy(raw)) if kind.takes_range and isinstance(raw, str) else None
-    if not match:
+    if not match or kind.is_path(raw):
         yield raw
         return
     (low, high, step), unit = _in_one_unit(match[1], match[2], match[3] or "1")

@@ -10,6 +10,7 @@ from motewatt.errors import suggest
 from motewatt.paths import MODELS
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import ByNode, Choice, File, Kind, PerNode, Quantity, Share, UserFile, scalar
+from motewatt.units import UNITS, tidy
 
 DEFAULT_MODEL = "datasheet"
 DEFAULT_BATTERY = "2xaa"
@@ -65,8 +66,19 @@ class Harvest(NameOrFile):
     takes_range = True
     _POWER = Quantity("W", 0, 100)
 
+    def is_path(self, text: str) -> bool:
+        """A power, or a range of them, starts with a number, and has neither a folder nor an extension."""
+        plain = tidy(text).lower()
+        suffix = re.search(r"\.([a-z]\w*)$", plain)
+        return bool(
+            not re.match(r"[-+]?[.,]?\d", plain)
+            or re.search(r"[/\\]", plain)
+            or (suffix and suffix[1] not in UNITS["W"])
+        )
+
     def parse(self, raw: Any, folder: Path) -> Any:
-        if re.fullmatch(r"[-+]?[\d.,_]+(e[-+]?\d+)? ?[a-z%]{0,3}", scalar(raw).lower()):
+        text = scalar(raw).lower()
+        if re.fullmatch(r"[-+]?[\d.,_]+(e[-+]?\d+)? ?[a-z%]{0,3}", text) and not self.is_path(text):
             return self._POWER.parse(raw, folder)
         return super().parse(raw, folder)
 
