@@ -186,7 +186,7 @@ def test_two_measurements_of_one_radio_are_never_added(read):
     ("period", "kind", "words"),
     [
         ((0, 0, 0, 0), "all-zero", "ENERGEST_CONF_ON"),
-        ((10 * HZ, 0, 5, 50), "cpu-never-sleeps", "native"),
+        ((10 * HZ, 0, 5, 50), "cpu-never-sleeps", "never yields"),
         ((100, 5 * HZ - 100, 5, 50), "clock-mismatch", "--tick-hz 16384"),
         ((100, 625000 - 100, 5, 50), "clock-mismatch", "--tick-hz 62500"),
         ((100, 655360 - 100, 5, 50), "clock-mismatch", "--tick-hz 65536"),

@@ -9,7 +9,7 @@ _MAX_EXAMPLES = 8
 
 HEADLINES = {
     "non-utf8": "Some bytes are not UTF-8, and were skipped as line noise",
-    "long-line": "Lines too long to be serial output were dropped",
+    "long-line": "Lines of more than 65,536 characters are too long to be serial output, and were dropped",
     "spliced-line": "Lines that break off, or run into another message, were dropped",
     "no-node": "Records that lack the node's id, where the others have one, were dropped",
     "torn-block": "Blocks that lack some of their lines were dropped",
@@ -22,6 +22,10 @@ HEADLINES = {
     "reboot": "Nodes started again; the totals add up all their boots",
     "reset": "PowerTracker was reset; the totals are those of its last snapshot",
     "wrap": "32-bit counters wrapped, and were unwrapped",
+    "wrap-16": "16-bit counters wrapped, and were unwrapped with the help of each line's deltas",
+    "hidden-wraps": "Records are missing, so several wraps of a 16-bit counter may hide there, and totals be too low",
+    "wrap-or-reboot": "A wrap of the 16-bit counters cannot be told from a reboot",
+    "unknown-length": "Some records do not show how much time they cover",
     "wrapped-earlier": "Counters wrapped before the log starts, so the totals since boot are too low",
     "unknown-lines": "Lines from a patched Cooja were not counted",
     "partial-record": "Some records lack states that others have; the states that they have were counted",

@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from motewatt.apps.protocol import NodeFacts, Observation
+from motewatt.decoding import readable
 from motewatt.energy import Pricing, price_board
 from motewatt.errors import InputError
 from motewatt.files import digest
+from motewatt.logs.archive import Member, members_of
 from motewatt.logs.dialects.custom import Counts
 from motewatt.logs.log import Log, LogOptions, read_log
 from motewatt.logs.mistakes import name_nodes
+from motewatt.logs.source import NoLogError
 from motewatt.results.columns import result_columns
 from motewatt.results.folder import default_folder, output_folder
 from motewatt.results.manifest import Manifest
@@ -42,12 +46,19 @@ class Import:
     pattern: str | None = None
     counts: Counts | None = None
     dialect: str | None = None
+    counter_bits: int | None = None
+    node_pattern: str | None = None
 
 
 def import_logs(paths: Sequence[Path], request: Import, out: Path | None) -> Results:
-    names = _names(paths)
+    files = _names(paths)
+    title = Path(next(iter(files))).stem.removesuffix(".tar") if len(files) == 1 else "logs"
+    with ExitStack() as opened:
+        return _import(_unpacked(files, opened), title, request, out)
+
+
+def _import(names: dict[str, Path | Member], title: str, request: Import, out: Path | None) -> Results:
     pricing = price_board(request.board, request.power, tx_dbm=request.tx_dbm)
-    title = Path(next(iter(names))).stem if len(names) == 1 else "logs"
     several = ["log"] * (len(names) > 1)
     manifest = Manifest(
         command="import",
@@ -77,19 +88,78 @@ def _names(paths: Sequence[Path]) -> dict[str, Path]:
     depth = 1
     while len({path.parts[-depth:] for path in whole}) < len(whole):
         depth += 1
-    ends = (os.fsencode(Path(*path.parts[-depth:])).decode(errors="backslashreplace") for path in whole)
+    ends = (readable(str(Path(*path.parts[-depth:]))) for path in whole)
     return dict(zip(ends, paths, strict=True))
 
 
-def _points(names: dict[str, Path], request: Import, pricing: Pricing, keys: Row) -> Iterator[PointResult]:
-    rates = {firmware: rule.tick_hz for firmware, rule in pricing.counter_rules.items()}
-    options = LogOptions(rates, request.tick_hz, request.pattern, request.counts, request.dialect)
+def _unpacked(files: dict[str, Path], opened: ExitStack) -> dict[str, Path | Member]:
+    """With each archive's members in its place."""
+    names: dict[str, Path | Member] = {}
+    for name, path in files.items():
+        if (members := members_of(path, opened)) is None:
+            names[name] = path
+        for member in members or ():
+            if names.setdefault(f"{name}/{member.name}", member) is not member:
+                raise InputError(f"{path}: has two files named {member.name}. Unpack it, and name the logs.")
+    if len(names) > MAX_LOGS:
+        raise InputError(f"{len(names):,} files are past the limit of {MAX_LOGS:,}. Import them in parts.")
+    return names
+
+
+def _logs(names: dict[str, Path | Member], options: LogOptions) -> Iterator[tuple[str, Log, list[str]]]:
+    """Each log with its name and warnings. The last also has those about the import as a whole."""
+    last: tuple[str, Log, list[str]] | None = None
+    passed_over: dict[str, NoLogError] = {}
+    fruitful: set[Path] = set()
+    coverage: dict[bool, list[str]] = {True: [], False: []}
+    for name, source in names.items():
+        try:
+            log = read_log(source, options)
+        except NoLogError as error:
+            if isinstance(source, Path):
+                raise
+            passed_over[name] = error
+            continue
+        if isinstance(source, Member):
+            fruitful.add(source.archive)
+        if last:
+            yield last
+        last = name, log, [f"{name}: {finding.text}" for finding in log.findings]
+        coverage[
+            not any(finding.kind in ("radio-only", "missing-states") for finding in log.findings)
+        ].append(name)
+    for name, reason in passed_over.items():
+        if isinstance(source := names[name], Member) and source.archive not in fruitful:
+            raise InputError(f"{source.archive}: has no log in it. The first of its files, {reason}")
+    assert last
+    if passed_over:
+        last[2].append(
+            f"No records could be read from these files, so they were left out: {', '.join(passed_over)}."
+        )
+    if all(coverage.values()):
+        last[2].append(
+            f"The logs cannot be compared fairly: states are missing from {', '.join(coverage[False])}."
+        )
+    yield last
+
+
+def _points(
+    names: dict[str, Path | Member], request: Import, pricing: Pricing, keys: Row
+) -> Iterator[PointResult]:
+    options = LogOptions(
+        board_hz={firmware: rule.tick_hz for firmware, rule in pricing.counter_rules.items()},
+        tick_hz=request.tick_hz,
+        pattern=request.pattern,
+        counts=request.counts,
+        dialect=request.dialect,
+        counter_bits=request.counter_bits,
+        node_pattern=request.node_pattern,
+    )
     seen: set[str] = set()
-    for name, path in names.items():
-        log = read_log(path, options)
+    for name, log, warnings in _logs(names, options):
         if "radio.rx" not in pricing.tariff.model.figures and any(c.tx or c.rx for c in log.nodes.values()):
             raise InputError(
-                f"{path}: has radio time, but the {request.board} has no radio. "
+                f"{names[name]}: has radio time, but the {request.board} has no radio. "
                 "Choose another --board, or give a --model with the radio's currents."
             )
         seen.update(map(str, log.nodes))
@@ -100,7 +170,7 @@ def _points(names: dict[str, Path], request: Import, pricing: Pricing, keys: Row
         )
         point = PointResult(digest(name)[:12], {**keys, "log": name})
         point.add_trace(trace, Observation(facts, tuple(_assumptions(log, pricing))), pricing)
-        point.warnings = tuple(f"{name}: {finding.text}" for finding in log.findings)
+        point.warnings = tuple(warnings)
         point.files[f"points/{point.id}/{TRACE_FILE}"] = trace.pack()
         yield point
     for key in ("battery", "charge", "harvest"):

@@ -8,15 +8,22 @@ from pathlib import Path
 from motewatt.counters import Counters, Firmware
 from motewatt.errors import InputError
 from motewatt.logs import mistakes
+from motewatt.logs.archive import Member
+from motewatt.logs.counting import are_narrow, choose_counts
 from motewatt.logs.dialects import DIALECTS
 from motewatt.logs.dialects.base import NodeReader
 from motewatt.logs.dialects.custom import Counts, Custom, custom_dialect
 from motewatt.logs.dialects.powertrace import Powertrace
 from motewatt.logs.dialects.simple_energest import SimpleEnergest
 from motewatt.logs.findings import Finding, NodeId
+from motewatt.logs.narrow import about_wraps
 from motewatt.logs.reader import Scan, Track
-from motewatt.logs.wrappers import COOJA_MS, COOJA_US
+from motewatt.logs.source import MAX_LINE, NoLogError
+from motewatt.logs.wrappers import LABELLED, in_microseconds, users_wrapper
 
+_NAME_THE_NODES = (
+    r"say where a line names its node, as in --node-pattern '^ttyUSB(\d+)', or give a log for each node."
+)
 _SLOWEST_HZ = 2000
 """A rate below this means that the stamps are microseconds, and not milliseconds."""
 
@@ -31,6 +38,10 @@ class LogOptions:
     """What a pattern's numbers are. If not given, their course decides."""
     dialect: str | None = None
     """Which to read, in a log that has several."""
+    counter_bits: int | None = None
+    """The width of a pattern's running totals. If not given, their course decides."""
+    node_pattern: str | None = None
+    """Finds the node in a line whose prefix is not known."""
 
 
 @dataclass(frozen=True)
@@ -45,25 +56,38 @@ class Log:
     findings: list[Finding]
 
 
-def read_log(path: Path, options: LogOptions) -> Log:
-    """Raises InputError for a file that cannot be read, or has no record."""
-    scan = Scan(path, DIALECTS if options.pattern is None else [custom_dialect(options.pattern)])
+def read_log(path: Path | Member, options: LogOptions) -> Log:
+    """Raises InputError for a file that cannot be read, and NoLogError for one that has no record."""
+    scan = Scan(
+        path,
+        DIALECTS if options.pattern is None else [custom_dialect(options.pattern)],
+        options.tick_hz or options.board_hz["contiki"],
+        None if options.node_pattern is None else users_wrapper(options.node_pattern),
+    )
     found = [track for track in scan.tracks if track.counted]
     track = next((track for track in found if options.dialect in (None, track.dialect.name)), None)
     if not track:
-        raise InputError(f"{path}: {_why_nothing(scan, found, options)}")
+        raise NoLogError(f"{path}: {_why_nothing(scan, found, options)}")
     readers = dict(sorted(track.counted.items(), key=lambda item: (isinstance(item[0], str), item[0])))
+    counts = "cumulative" if options.counter_bits else options.counts
+    custom = [reader for reader in readers.values() if isinstance(reader, Custom)]
+    narrow = bool(custom) and are_narrow(custom, counts, options.counter_bits)
     findings: list[Finding] = []
-    if custom := [reader for reader in readers.values() if isinstance(reader, Custom)]:
-        findings += _choose_counts(custom, options.counts)
+    if counts != "delta" and not narrow:
+        findings += _leave_out_tangles(path, track, readers)
+    if custom:
+        findings += choose_counts(custom, counts, narrow=narrow, has_ids=track.has_ids)
 
     accounts = [reader.account for reader in readers.values()]
     tick_hz = track.dialect.unit_hz or options.tick_hz or options.board_hz[accounts[0].firmware]
     wrapper = track.wrapper
-    if wrapper is COOJA_MS and _stamps_are_microseconds(readers, tick_hz):
-        track.wrapper = wrapper = COOJA_US
+    if wrapper and wrapper.stamp_s == 1e-3 and _stamps_are_microseconds(readers, tick_hz, narrow=narrow):
+        track.wrapper = wrapper = in_microseconds(wrapper)
     stamp_s = wrapper.stamp_s if wrapper else 1.0
-    if not track.dialect.unit_hz:
+    if narrow:
+        findings += about_wraps([reader.narrow for reader in custom], tick_hz, stamp_s)
+        findings += track.context.narrow_findings.summary()
+    if not track.dialect.unit_hz and not any(finding.kind == "hidden-wraps" for finding in findings):
         tick_hz, about_rate = _check_rate(readers, tick_hz, stamp_s, may_change=not options.tick_hz)
         findings += about_rate
 
@@ -85,6 +109,12 @@ def read_log(path: Path, options: LogOptions) -> Log:
 
 
 def _why_nothing(scan: Scan, found: list[Track], options: LogOptions) -> str:
+    too_long = scan.findings.examples.get("long-line", [f"line {scan.long_line}"] * bool(scan.long_line))
+    if too_long and not found:
+        return (
+            f"{too_long[0]} is longer than the limit of {MAX_LINE:,} characters, and no other line holds a "
+            "record. Check that the file is a text log, and that its line ends were not lost."
+        )
     if not scan.lines:
         return "is empty."
     if found:
@@ -99,36 +129,36 @@ def _why_nothing(scan: Scan, found: list[Track], options: LogOptions) -> str:
             f"{', '.join(dialect.name for dialect in DIALECTS)}. Check that the firmware prints Energest or "
             r"Powertrace, or describe your own lines with --pattern, as in 'cpu = (?P<cpu>\d+)|lpm = (?P<lpm>\d+)'."
         )
+    if any("torn-block" in track.context.findings.counts and not track.has_ids for track in scan.tracks):
+        dropped += f" If the lines are those of several nodes, {_NAME_THE_NODES}"
     return f"{advice}{hint} {dropped}".rstrip()
 
 
-def _choose_counts(readers: list[Custom], counts: Counts | None) -> Iterator[Finding]:
-    """Running totals rise nearly every time; deltas go up and down."""
-    rises = sum(reader.rises for reader in readers)
-    steps = sum(reader.account.records - 1 for reader in readers)
-    restarts = sum(reader.falls for reader in readers)
-    chosen = counts or ("cumulative" if rises > 0.6 * steps and rises >= 3 * restarts else "delta")
-    if not counts and steps:
-        meaning, other = (
-            ("running totals", "delta") if chosen == "cumulative" else ("deltas, and added up", "cumulative")
-        )
-        yield Finding(
-            "unknown-dialect",
-            f"The numbers of your pattern rise together in {rises:,} of {steps:,} steps, so they were taken as "
-            f"{meaning}. If that is wrong, give `--counts {other}`.",
-        )
-    if chosen == "cumulative":
-        for reader in readers:
-            reader.account = reader.running
-        if lines := sorted(line for reader in readers for line in reader.restarts):
-            listed = ", ".join(map(str, lines[:8]))
-            yield Finding(
-                "reboot",
-                f"The totals fall {restarts:,} times (line {listed}). Each fall counts as a new boot.",
-            )
+def _leave_out_tangles(path: Path | Member, track: Track, readers: dict[NodeId, NodeReader]) -> list[Finding]:
+    """Takes from `readers` those that hold several nodes' records. Raises InputError if none is left."""
+    if not (tangled := [node for node, reader in readers.items() if reader.is_several(has_id=track.has_ids)]):
+        return []
+    line = readers[tangled[0]].restarts.first_line
+    whose = (
+        f"The records of {mistakes.name_nodes(tangled)}"
+        if track.has_ids or len(readers) > 1
+        else "The records"
+    )
+    problem = (
+        f"{whose} come from several nodes, which motewatt cannot tell apart: their numbers keep falling back and "
+        f"going on{f', first on line {line}' * bool(line)}."
+    )
+    advice = f"To part them, {_NAME_THE_NODES}"
+    if track.dialect.is_free_form:
+        advice += " If they are one node's deltas after all, give `--counts delta`."
+    if len(tangled) == len(readers):
+        raise InputError(f"{path}: {problem} {advice}")
+    for node in tangled:
+        del readers[node]
+    return [Finding("several-nodes", f"{problem} They were left out. {advice}")]
 
 
-def _stamps_are_microseconds(readers: Mapping[NodeId, NodeReader], tick_hz: float) -> bool:
+def _stamps_are_microseconds(readers: Mapping[NodeId, NodeReader], tick_hz: float, *, narrow: bool) -> bool:
     """By the pace of the counters, or else by the first record's time since boot."""
     accounts = [reader.account for reader in readers.values()]
     paced = mistakes.pace(accounts)
@@ -136,6 +166,8 @@ def _stamps_are_microseconds(readers: Mapping[NodeId, NodeReader], tick_hz: floa
     if not paced and not (stamp and ticks and accounts[0].firmware == "contiki"):
         return False
     ticks_per_stamp = paced[0] if paced else ticks / (stamp or 1)
+    if narrow:  # hidden wraps slow the counters down too
+        return abs(ticks_per_stamp * 1e6 / tick_hz - 1) < 0.25
     return ticks_per_stamp * 1000 < min(_SLOWEST_HZ, tick_hz / 16)
 
 
@@ -165,6 +197,11 @@ def _about_the_whole(
     scan: Scan, track: Track, found: list[Track], nodes: Mapping[NodeId, Counters]
 ) -> Iterator[Finding]:
     readers = track.counted
+    if track.wrapper is LABELLED:
+        text = (
+            "motewatt does not know this log's prefix. It took the nodes from labels such as `node 3` in it."
+        )
+        yield Finding("unknown-prefix", f"{text} If that is wrong, give --node-pattern.")
     if others := [other.dialect.name for other in found if other is not track]:
         yield Finding(
             "other-dialect",
@@ -195,6 +232,10 @@ def _about_the_whole(
 
 def _consequences(track: Track, nodes: Mapping[NodeId, Counters], stamp_s: float) -> dict[str, str]:
     consequences = dict(track.dialect.consequences)
+    if not track.has_ids:
+        consequences["reboot"] = (
+            f"The lines name no node. If this is another node's output instead, {_NAME_THE_NODES}"
+        )
     node, count = next(iter(nodes.items()))
     account = track.readers[node].account
     if track.dialect is Powertrace:

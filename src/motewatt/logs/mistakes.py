@@ -67,11 +67,17 @@ def suspicious_totals(nodes: Mapping[NodeId, Counters]) -> Iterator[Finding]:
     sleepless = [node for node, c in timed.items() if c.covers_cpu and not c.lpm and not c.deep_lpm]
     # One node among sleepers is a busy root, and its count is right.
     if sleepless and len(sleepless) == len(timed):
-        yield Finding(
-            "cpu-never-sleeps",
-            "The CPU never sleeps, on any node. Cooja's native motes count only the radio, and then the CPU's "
-            "energy and the lifetime mean nothing. Use an emulated mote, such as a Z1 or a Sky, for those.",
-        )
+        if all(c.tick_hz == NATIVE_HZ for c in timed.values()):
+            why = (
+                "Cooja's native motes count only the radio, and then the CPU's energy and the lifetime mean "
+                "nothing. Use an emulated mote, such as a Z1 or a Sky, for those."
+            )
+        else:
+            why = (
+                "It is priced as running all the time. Look for a process that never yields, a busy wait, or "
+                "low-power modes that are switched off. If it does sleep, its port does not book that in Energest."
+            )
+        yield Finding("cpu-never-sleeps", f"The CPU never sleeps, on any node. {why}")
     radio_s = {node: (c.seconds("tx") or 0) + (c.seconds("rx") or 0) for node, c in timed.items()}
     if always_on := [node for node, c in timed.items() if radio_s[node] >= _ALWAYS * (c.duration_s or 0)]:
         yield Finding(

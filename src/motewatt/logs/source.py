@@ -1,29 +1,30 @@
 """A log file as batches of clean lines, in constant memory."""
 
-import codecs
 import gzip
+import itertools
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from motewatt.decoding import decode_stream
 from motewatt.errors import InputError
+from motewatt.logs.archive import DAMAGE, ZIP_SIGNS, Member
 from motewatt.logs.findings import Findings
 
 CHUNK_BYTES = 1 << 20
 MAX_LINE = 1 << 16
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_OTHER_PACKINGS = (*ZIP_SIGNS, b"\xfd7zXZ\0", b"BZh91AY", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]{0,32}[A-Za-z])?")
 # A serial port may end a line with CR alone, or with more than one before the LF.
 _LINE_END = re.compile(r"\r*\n\r?|\r")
-_INVISIBLE = {"\ufeff": "", "\u200b": "", "\0": "", "\x1a": "", "\u00a0": " "}
+_INVISIBLE = {"\ufeff": "", "\u200b": "", "\x1a": "", "\u00a0": " "}
+
+
+class NoLogError(InputError):
+    """A file that is whole, and holds no record. In an archive it is passed over."""
 
 
 @dataclass(frozen=True)
@@ -35,23 +36,36 @@ class Batch:
     """False for a last line that has no line end."""
 
 
-def read_batches(path: Path, findings: Findings) -> Iterator[Batch]:
+def read_batches(source: Path | Member, findings: Findings) -> Iterator[Batch]:
     """The file may be a pipe, or packed with gzip."""
     try:
-        with path.open("rb") as file:
-            packed = file.peek(3).startswith(b"\x1f\x8b\x08")
-            yield from _batches(gzip.GzipFile(fileobj=file).read if packed else file.read, findings)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path}: is a gzip file that is damaged or cut short.") from None
+        file: Any = source.open("rb") if isinstance(source, Path) else source.open()
+        with file:
+            sign = file.peek(8)
+            if sign.startswith(_OTHER_PACKINGS):
+                raise NoLogError(f"{source}: is packed in a way that cannot be read here. Unpack it first.")
+            chunks = _chunks(
+                gzip.GzipFile(fileobj=file) if sign.startswith(b"\x1f\x8b\x08") else file, source
+            )
+            yield from _batches(decode_stream(next(chunks, b""), chunks), findings)
+    except (gzip.BadGzipFile, NotImplementedError, *DAMAGE):
+        raise InputError(f"{source}: is a packed file that is damaged or cut short.") from None
     except OSError as error:
-        advice = " Name the logs in it, as in FOLDER/*.log." if path.is_dir() else ""
-        raise InputError(f"{path}: cannot be read: {error.strerror}.{advice}") from None
+        advice = " Name the logs in it, as in FOLDER/*.log." * isinstance(error, IsADirectoryError)
+        raise InputError(f"{source}: cannot be read: {error.strerror or error}.{advice}") from None
 
 
-def _batches(read: Callable[[int], bytes], findings: Findings) -> Iterator[Batch]:
+def _chunks(file: Any, source: Path | Member) -> Iterator[bytes]:
+    while chunk := file.read(CHUNK_BYTES):
+        if isinstance(source, Member):
+            source.allowance.spend(len(chunk))
+        yield chunk
+
+
+def _batches(pieces: Iterator[str], findings: Findings) -> Iterator[Batch]:
     line, rest, overlong = 1, "", False
-    for piece in _decoded(read):
-        text, held = _unify_line_ends(rest + piece, is_last=not piece)
+    for piece in itertools.chain(pieces, [""]):
+        text, held = _unify_line_ends(rest + piece.replace("\0", ""), is_last=not piece)
         whole, found, rest = text.rpartition("\n")
         if found:
             if overlong:
@@ -75,30 +89,6 @@ def _unify_line_ends(text: str, *, is_last: bool) -> tuple[str, str]:
         return text, held
     only_crlf = text.count("\r") == text.count("\r\n")
     return text.replace("\r\n", "\n") if only_crlf else _LINE_END.sub("\n", text), held
-
-
-def _decoded(read: Callable[[int], bytes]) -> Iterator[str]:
-    """Only the last piece is empty."""
-    data = read(max(CHUNK_BYTES, 1024))
-    decoder = codecs.getincrementaldecoder(_encoding(data))(errors="replace")
-    while data:
-        if piece := decoder.decode(data):
-            yield piece
-        data = read(CHUNK_BYTES)
-    if piece := decoder.decode(b"", final=True):
-        yield piece
-    yield ""
-
-
-def _encoding(head: bytes) -> str:
-    """By the byte-order mark, or else by the zero bytes that UTF-16 has in every other place."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:1024:2], head[1:1024:2]
-    if abs(odd.count(0) - even.count(0)) > len(even) * 0.8:
-        return "utf-16-le" if odd.count(0) > even.count(0) else "utf-16-be"
-    return "utf-8"
 
 
 def _clean(text: str, first_line: int, findings: Findings) -> str:

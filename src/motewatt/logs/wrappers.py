@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+
+from motewatt.errors import InputError
 
 SERIAL = "serial"
 TESTLOG = "cooja-testlog"
@@ -21,20 +23,22 @@ class Wrapper:
     """The length of the stamp's unit."""
     tidy: Callable[[str], str] | None = None
     """Takes from the message what the collector has added to it."""
+    only_looks: bool = False
+    """Whether `head` finds the node anywhere in the line, and takes nothing from it."""
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(f"[ \t]*{self.head}", re.ASCII)
+        return re.compile(f'[ \t"]*{self.head}', re.ASCII)
 
     @cached_property
     def line_starts(self) -> re.Pattern[str]:
         """Finds every line's node, in text that starts with a line end."""
-        return re.compile(f"\n[ \t]*{self.head.replace('(', '(?:', 1)}", re.ASCII)
+        return re.compile('\n[ \t"]*' + self.head.replace("(", "(?:", 1), re.ASCII)
 
     @cached_property
     def inside(self) -> re.Pattern[str]:
         """Finds a second head, in a line that lost its end and runs into the next."""
-        return re.compile(self.head, re.ASCII)
+        return re.compile("(?!)" if self.only_looks else self.head, re.ASCII)
 
 
 def _clock_seconds(text: str) -> float:
@@ -60,17 +64,24 @@ def _bytes_literal(text: str) -> str:
     )
 
 
+def _last_cell(text: str) -> str:
+    """Without its closing quote, and the empty cells that a spreadsheet adds."""
+    return text.rstrip('",; ')
+
+
 _RENODE_LEFTOVERS = re.compile(r"\[[0-9;]+m| \(\d+\)$")
 _ID = r"[ \t]+ID:(\d{1,9})(?:\t| |$)"
-
-COOJA_MS = Wrapper("cooja-output-ms", rf"(\d{{1,15}}){_ID}", float, 1e-3)
-COOJA_US = Wrapper("cooja-script-us", COOJA_MS.head, float, 1e-6)
-"""Its lines look the same. Only the pace of the counters tells it from COOJA_MS."""
+_ID_CELL = r'"?[ \t]*[,;|][ \t]*"?ID:(\d{1,9})"?(?: ?[,;|] ?"?|\t| |$)'
+_STAMPS: tuple[tuple[str, str, Callable[[str], float], float], ...] = (
+    ("cooja-output-ms", r"(\d{1,15})", float, 1e-3),
+    ("cooja-output-mmss", r"((?:\d{1,9}:)?\d{1,9}:\d\d[.,]\d{1,3})", _clock_seconds, 1),
+    ("testbed-seconds", r"(\d{1,12}\.\d{1,9})", float, 1),
+)
 
 WRAPPERS = (
-    COOJA_MS,
-    Wrapper("cooja-output-mmss", rf"((?:\d{{1,9}}:)?\d{{1,9}}:\d\d[.,]\d{{3}}){_ID}", _clock_seconds),
-    Wrapper("testbed-seconds", rf"(\d{{1,12}}\.\d{{1,9}}){_ID}", float),
+    *(Wrapper(name, stamp + _ID, read, unit_s) for name, stamp, read, unit_s in _STAMPS),
+    *(Wrapper(name, stamp + _ID_CELL, read, unit_s, _last_cell) for name, stamp, read, unit_s in _STAMPS),
+    Wrapper("collect-view-log", r"(\d{4,15})[ \t]()(?=30(?: \d{1,5}){7} 22 )", float, 1e-3),
     Wrapper(
         "testbed-job-log",
         r"\[(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3})\] \w+:[\w-]+\.(\d{1,9}): \S+ < b['\"]",
@@ -87,6 +98,31 @@ WRAPPERS = (
     ),
     Wrapper(TESTLOG, r"(\d{4,15})(?::| node-| (?=\d{1,5} ))(\d{1,5})[: ]", float, 1e-6),
 )
+
+
+LABELLED = Wrapper(
+    "labelled",
+    r"()(?=.{0,120}?(?<![A-Za-z])(?:ID:|(?i:(?:node|mote)(?:[ _]?id)?[:=_#-]?)) ?(\d{1,9})(?![\dA-Za-z]|\.\d))",
+    lambda _: None,
+    only_looks=True,
+)
+"""For a prefix of any other shape that has `ID:3`, `node 3` or `mote-3` in it."""
+
+
+def users_wrapper(pattern: str) -> Wrapper:
+    try:
+        if re.compile(pattern).groups != 1:
+            raise re.error("it needs one group in brackets, around the node's name")
+        wrapper = Wrapper("node-pattern", rf"()(?=.*?(?:{pattern}))", lambda _: None, only_looks=True)
+        re.compile(wrapper.head, re.ASCII)
+    except (re.error, RecursionError, OverflowError, ValueError) as error:
+        raise InputError(rf"--node-pattern: cannot be used: {error}. Write it like '^ttyUSB(\d+)'.") from None
+    return wrapper
+
+
+def in_microseconds(wrapper: Wrapper) -> Wrapper:
+    """A script's lines look like Cooja's own. Only the pace of the counters tells their stamps from milliseconds."""
+    return replace(wrapper, name="cooja-script-us", stamp_s=1e-6)
 
 
 def wrapper_of(line: str) -> Wrapper | None:

@@ -1,6 +1,7 @@
-"""Turn Energest, Powertrace or PowerTracker logs into joules, with the tables and report of a run."""
+"""Turn Energest, Powertrace, PowerTracker or Collect View logs into joules, with the tables and report of a run."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,13 @@ _POWER_OPTIONS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("logs", nargs="+", type=Path, metavar="LOG", help="several are compared side by side")
+    parser.add_argument(
+        "logs",
+        nargs="+",
+        type=Path,
+        metavar="LOG",
+        help="a log, or a zip of them; several are compared side by side",
+    )
     parser.add_argument(
         "--board", required=True, help="what the nodes are, such as z1, sky, cc2538 or nrf52840"
     )
@@ -43,6 +50,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the pattern's numbers are (default: decided by their course)",
     )
     parser.add_argument(
+        "--counter-bits",
+        type=int,
+        choices=(16, 32),
+        help="where the pattern's running totals wrap (default: decided by their course)",
+    )
+    parser.add_argument(
+        "--node-pattern",
+        metavar="REGEX",
+        help="finds the node in a line whose prefix motewatt does not know; its one group is the node's name",
+    )
+    parser.add_argument(
         "--dialect", metavar="NAME", help="which records to read, in a log that has several kinds"
     )
     shared.add_out_argument(parser)
@@ -54,6 +72,7 @@ def run(options: argparse.Namespace) -> int:
     from motewatt.errors import InputError
     from motewatt.logs.dialects import DIALECTS
     from motewatt.logs.importer import Import, import_logs
+    from motewatt.numerals import two_readings
     from motewatt.scenario.keys.power import PowerKeys
     from motewatt.scenario.kinds import Choice, Count, Quantity
     from motewatt.scenario.point import kinds
@@ -61,6 +80,12 @@ def run(options: argparse.Namespace) -> int:
     if options.counts and options.pattern is None:
         raise InputError(
             "--counts says what the numbers of a --pattern are. Give one, or leave --counts out."
+        )
+    if options.counter_bits and (options.pattern is None or options.counts == "delta"):
+        raise InputError("--counter-bits is only for the running totals of a --pattern. Leave it out.")
+    if readings := two_readings(options.tick_hz or ""):
+        raise InputError(
+            f"--tick-hz: '{options.tick_hz}' is ambiguous. Write {' or '.join(readings).replace(',', '.')}."
         )
     if options.dialect and options.pattern is not None:
         raise InputError("--pattern takes the place of the built-in dialects. Leave out it or --dialect.")
@@ -74,9 +99,17 @@ def run(options: argparse.Namespace) -> int:
         tick_hz=_value(options, "tick_hz", Quantity("Hz", 0.001, 1e10, unit_optional=True)),
         pattern=options.pattern,
         counts=options.counts,
+        counter_bits=options.counter_bits,
+        node_pattern=options.node_pattern,
         dialect=_value(options, "dialect", Choice(*(dialect.name for dialect in DIALECTS))),
     )
-    return print_results(import_logs(options.logs, request, options.out))
+    results = import_logs(options.logs, request, options.out)
+    # A sweep's warnings repeat, and the terminal shows the first few. Each of a log's bears on its figures.
+    for point, record in results.manifest.points.items():
+        for warning in record.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
+        results.manifest.points[point] = record.model_copy(update={"warnings": ()})
+    return print_results(results)
 
 
 def _value(options: argparse.Namespace, key: str, kind: "Kind") -> Any:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from motewatt.counters import COUNTERS
 from motewatt.logs.account import Account
 from motewatt.logs.findings import Findings, NodeId
+from motewatt.logs.tangles import Restarts
 
 REMEMBERED_RECORDS = 500_000
 _MOST_LATE = 3
@@ -15,8 +16,12 @@ _MOST_LATE = 3
 class Context:
     """What the readers of one dialect in one log share."""
 
-    def __init__(self) -> None:
+    def __init__(self, tick_hz: float = 32768) -> None:
+        self.tick_hz = tick_hz
+        """The rate at which Contiki's counters are expected to run."""
         self.findings = Findings()
+        self.narrow_findings = Findings()
+        """What there is to say if the counters turn out to have 16 bits."""
         self.line = 0
         self.text = ""
         """The whole line, with its wrapper."""
@@ -65,6 +70,7 @@ class NodeReader:
         self.account = Account()
         self.account.known.update(self.counts)
         self.sequence: int | None = None
+        self.restarts = Restarts()
         self._boots = 0
         self._last_record: Hashable = None
 
@@ -82,11 +88,26 @@ class NodeReader:
         """The node that the line itself names."""
         return None
 
+    @classmethod
+    def short_name(cls, node: NodeId) -> NodeId:
+        """What the results call the node, unless another has that name."""
+        return node
+
+    @classmethod
+    def record_at(cls, line: str) -> int | None:
+        """Where a record's numbers start in a line."""
+        found = cls.remnant.search(line)
+        return found.start() if found else None
+
     def feed(self, match: re.Match[str], stamp: float | None) -> None:
         raise NotImplementedError
 
     def finish(self) -> None:
         """Called at the end of the log."""
+
+    def is_several(self, *, has_id: bool) -> bool:
+        """Whether these records come from several nodes. `has_id` says that the log names their node."""
+        return self.restarts.are_turns(self.account.records, has_id=has_id)
 
     def note(self, kind: str, detail: str = "", line: int | None = None) -> None:
         self.context.findings.note(kind, f"node {self.node}, line {line or self.context.line}{detail}")
@@ -127,6 +148,7 @@ class NodeReader:
         if modulus and step < 0 and step + modulus <= 64:
             step += modulus
         if step <= 0:
+            self.restarts.add(sequence, self.context.line)
             lost = f", and #0 to #{sequence - 1} are missing" if sequence else ""
             self.note("reboot", f": #{sequence} follows #{last}{lost}")
         elif step > 1:

@@ -9,6 +9,8 @@ from motewatt.counters import COUNTERS, Ticks
 from motewatt.errors import InputError, suggest
 from motewatt.logs.dialects.base import Context, NodeReader
 from motewatt.logs.findings import NodeId
+from motewatt.logs.narrow import NarrowTotals
+from motewatt.logs.tangles import totals_take_turns
 
 Counts = Literal["delta", "cumulative"]
 
@@ -17,6 +19,7 @@ _SYNONYMS = {"deep": "deep_lpm", "transmit": "tx", "listen": "rx"}
 _NUMBER = re.compile(r"\s*\d{1,20}(\.\d{1,20})?\s*", re.ASCII)
 _WRAP = 1 << 32
 _MOST_LINES = 16
+_WATCHED_RECORDS = 400
 _EXAMPLE = r"'cpu=(?P<cpu>\d+) lpm=(?P<lpm>\d+) tx=(?P<tx>\d+) rx=(?P<rx>\d+)'"
 
 
@@ -42,12 +45,16 @@ class Custom(NodeReader):
         self.running = copy.deepcopy(self.account)
         """The totals if the numbers are cumulative."""
         self.rises = self.falls = 0
-        self.restarts: list[int] = []
+        self.narrow = NarrowTotals(node, context.narrow_findings)
+        """The totals if they are cumulative, and cut to 16 bits."""
+        self.fall_lines: list[int] = []
         """The first lines on which cumulative counters would have started again."""
         self._lines: deque[str] = deque(maxlen=_MOST_LINES)
         self._record: dict[str, Ticks] = {}
         self._stamp: float | None = None
         self._last: dict[str, Ticks] = {}
+        self._sums: list[Ticks] = []
+        self._early_falls = 0
 
     @classmethod
     def claims(cls, line: str) -> bool:
@@ -63,6 +70,16 @@ class Custom(NodeReader):
         if not found or not (node := (found["node"] or "").strip()[:60]):
             return None
         return int(node) if node.isascii() and node.isdecimal() else node
+
+    @classmethod
+    def record_at(cls, line: str) -> int | None:
+        found = cls.users.search(line)
+        return (
+            min((found.start(group) for group in cls.states if found[group]), default=None) if found else None
+        )
+
+    def is_several(self, *, has_id: bool) -> bool:
+        return not has_id and totals_take_turns(self._sums, self._early_falls)
 
     def feed(self, match: re.Match[str], stamp: float | None) -> None:
         text = match.string
@@ -103,6 +120,11 @@ class Custom(NodeReader):
                 (*counts, ticks.get("elapsed", sum(counts[:3]))), self._stamp, follows=account is self.running
             )
         self._last |= record
+        if self.narrow.fits:
+            self.narrow.add(record, self._stamp, self.context.line)
+        if len(self._sums) < _WATCHED_RECORDS:
+            self._sums.append(sum(record.values()))
+            self._early_falls = self.falls
 
     def _steps(self, record: dict[str, Ticks]) -> dict[str, Ticks]:
         steps = {state: value - self._last.get(state, 0) for state, value in record.items()}
@@ -113,7 +135,7 @@ class Custom(NodeReader):
             self.rises += any(steps.values())
             return steps
         self.falls += 1
-        self.restarts += [self.context.line] * (len(self.restarts) < 8)
+        self.fall_lines += [self.context.line] * (len(self.fall_lines) < 8)
         return record
 
 

@@ -57,6 +57,7 @@ class EnergestExample(NodeReader):
         steps, follows = tuple(map(sub, counts, self._counts)), self.account.records > 0
         if min(steps) < 0:
             self.note("reboot", f": the total time goes from {self._counts[-1]} s to {total} s")
+            self.restarts.add(total, self.context.line)
             steps, follows = counts, False
         self.account.add(steps, stamp, follows=follows)
         self._counts = counts

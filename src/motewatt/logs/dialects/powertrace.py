@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from operator import sub
 from typing import ClassVar
 
+from motewatt.logs import narrow
 from motewatt.logs.dialects.base import Context, NodeReader
 from motewatt.logs.findings import NodeId
 
@@ -37,7 +38,7 @@ class Powertrace(NodeReader):
         self._clock = 0
         self._counts: Sequence[int] = (0, 0, 0, 0)
         self._deep = 0
-        self._deltas_fit = False
+        self._deltas_fit = self._is_narrow = False
 
     @classmethod
     def node_in(cls, match: re.Match[str]) -> NodeId:
@@ -56,17 +57,27 @@ class Powertrace(NodeReader):
         steps: Sequence[int] = tuple(map(sub, counts, self._counts))
         last = self.sequence
         follows = last is not None and sequence == last + 1
+        if not follows and last is not None and sequence <= last and not self.is_late(sequence, stamp):
+            self.restarts.add(sequence, self.context.line)
         if follows and steps == deltas:
             self._deltas_fit = True
         elif last is None:
             self.address = match[2]
             self._note_start(sequence, counts, deltas)
+            steps = self._since_boot(sequence, counts, deltas)
         elif self.is_late(sequence, stamp):
             self.note("out-of-order", f": #{sequence} adds nothing to the totals")
             return
+        elif sequence > last and (unwrapped := self._unwrapped_16(sequence - last, counts, steps, deltas)):
+            steps = unwrapped
         elif self._rebooted(clock, sequence, last, steps, deltas):
             self.note("reboot", f": #{sequence} follows #{last}")
-            steps, follows, self._deep, self._deltas_fit = counts, False, 0, False
+            steps, follows, self._deep, self._deltas_fit = (
+                self._since_boot(sequence, counts, deltas),
+                False,
+                0,
+                False,
+            )
         elif checked := self._checked(sequence - last, steps, deltas):
             steps = checked
         else:
@@ -76,10 +87,38 @@ class Powertrace(NodeReader):
         self.sequence, self._clock, self._counts = sequence, clock, counts
 
     def _note_start(self, sequence: int, counts: Sequence[int], deltas: Sequence[int]) -> None:
+        if max(counts) < narrow.WRAP <= (sequence + 1) * deltas[1] and sequence:
+            self.note("wrapped-earlier")
         if sequence:
             self.note("starts-mid-run", f": #{sequence}")
         if (sequence + 1) * sum(deltas[:2]) - sum(counts[:2]) > _WRAP * 0.9 and counts != deltas:
             self.note("wrapped-earlier")
+
+    @staticmethod
+    def _since_boot(sequence: int, counts: Sequence[int], deltas: Sequence[int]) -> Sequence[int]:
+        """A boot's first deltas are its totals, even where those were cut to 16 bits."""
+        return (
+            deltas if sequence == 0 and counts == tuple(delta % narrow.WRAP for delta in deltas) else counts
+        )
+
+    def _unwrapped_16(
+        self, periods: int, counts: Sequence[int], steps: Sequence[int], deltas: Sequence[int]
+    ) -> Sequence[int] | None:
+        """For totals that are printed in 16 bits, whose steps differ from the deltas by whole turns."""
+        if max(*counts, *self._counts) >= narrow.WRAP:
+            return None
+        turns = [
+            round((periods * delta - step) / narrow.WRAP) for step, delta in zip(steps, deltas, strict=True)
+        ]
+        steps = [step + max(turn, step < 0) * narrow.WRAP for step, turn in zip(steps, turns, strict=True)]
+        if periods > 1 and self._is_narrow:
+            self.note("hidden-wraps")
+            return steps
+        if periods > 1 or not any(turns) or max(map(abs, map(sub, steps, deltas))) > 64:
+            return None
+        self.note("wrap-16")
+        self._is_narrow = True
+        return steps
 
     def _rebooted(
         self, clock: int, sequence: int, last: int, steps: Sequence[int], deltas: Sequence[int]

@@ -35,6 +35,8 @@ def sections(results: Results) -> Iterator[Section]:
         str(results.points.loc[point, "log"]): _power_over_time(results, point)
         for point in sorted(results.examples(_MAX_LOGS), key=list(results.points.index).index)
     }
+    if len(summary) > len(charts):
+        blocks.append(Text(f"Power over time is drawn for {len(charts)} of the {len(summary):,} logs."))
     yield Section("Logs", [*blocks, Choice("Log", charts)], answers)
 
 
@@ -84,7 +86,12 @@ def _side_by_side(results: Results) -> tuple[list[Block], list[str]]:
     }
     if len(logs) < 2:
         return [], []
-    logs = dict(sorted(logs.items(), key=lambda item: item[1]["power_w"].mean())[: 2 * _MAX_LOGS])
+    ranked = sorted(logs.items(), key=lambda item: item[1]["power_w"].mean())
+    caption = "The mean node's energy in one second, lowest first."
+    if len(ranked) > 2 * _MAX_LOGS:
+        caption += f" These are the {_MAX_LOGS} lowest and the {_MAX_LOGS} highest of {len(ranked):,} logs."
+        del ranked[_MAX_LOGS:-_MAX_LOGS]
+    logs = dict(ranked)
     columns = [*(f"{state}_j" for state in style.STATES), "energy_j", "energy_low_j", "energy_high_j"]
     each_second = pd.DataFrame(
         [rows[columns].div(rows["duration_s"], axis=0).mean() for rows in logs.values()]
@@ -97,7 +104,7 @@ def _side_by_side(results: Results) -> tuple[list[Block], list[str]]:
         columns=["log", "ratio", "low", "high", "verdict"],
     )
     blocks: list[Block] = [
-        Chart("The logs side by side", figure, "The mean node's energy in one second, lowest first."),
+        Chart("The logs side by side", figure, caption),
         Table(
             f"Mean power against {best}",
             table,
