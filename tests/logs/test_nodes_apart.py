@@ -53,6 +53,11 @@ def test_turns_in_any_order_are_never_called_reboots(read, dialect, rounds, only
         read(turns(dialect, "", order)[0])
 
 
+def test_labels_part_logs_that_were_joined_end_to_end(read):
+    lines, expected = turns("energest_line", "node {}: ", [1] * 600 + [2] * 600)
+    assert totals(read(lines)) == expected
+
+
 def test_one_id_that_hides_two_nodes_is_left_out(read):
     lines = turns("energest_line", "5\tID:9\t")[0] + network("energest_line", nodes=1)[0]
     log = read(lines)

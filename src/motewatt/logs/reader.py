@@ -1,7 +1,6 @@
 """Goes through a log once, and hands each line of a dialect to the reader of its node."""
 
 import functools
-import itertools
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -106,12 +105,13 @@ class Scan:
 
     def _settle(self, track: Track, lines: Iterable[str]) -> None:
         dialect = track.dialect
-        voters = list(itertools.islice(filter(dialect.claims, lines), _VOTERS))
+        claimed = list(filter(dialect.claims, lines))
+        voters = claimed[:_VOTERS]
         track.wrapper, track.settled = detect_wrapper(voters), bool(voters)
         # A row of numbers looks like a script's `TIME ID text`, so it takes another sign to read it as one.
         if track.wrapper and track.wrapper.name == TESTLOG and dialect.is_free_form and not self._is_testlog:
             track.wrapper = None
-        if not track.wrapper and not dialect.names_nodes and _are_labelled(voters, dialect):
+        if not track.wrapper and not dialect.names_nodes and _are_labelled(claimed, dialect):
             track.wrapper = LABELLED
 
     def _read(self, track: Track, lines: list[str], places: Iterable[int], first_line: int) -> None:
