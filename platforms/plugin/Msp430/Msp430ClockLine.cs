@@ -34,7 +34,8 @@ public sealed class Msp430ClockLine(Mote mote)
     private void Change(double hz, bool runs)
     {
         edgesBefore = EdgeAt(mote.Now);
-        (clock, Runs) = (new Clock(hz, mote.Now), runs);
+        clock = new Clock(hz, mote.Now);
+        Runs = runs;
         Changed?.Invoke();
     }
 

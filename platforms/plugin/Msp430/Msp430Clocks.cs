@@ -8,16 +8,20 @@ public sealed class Msp430Clocks : MotePeripheral
     public Msp430Clocks(Mote mote, Msp430Core cpu) : base(mote)
     {
         this.cpu = cpu;
-        (Aclk, Smclk) = (new Msp430ClockLine(mote), new Msp430ClockLine(mote));
+        Aclk = new Msp430ClockLine(mote);
+        Smclk = new Msp430ClockLine(mote);
         cpu.ClocksGated += Gate;
         cpu.Memory.Map(this, ((int)Registers.BCSCTL3, 1), ((int)Registers.DCOCTL, 3));
-        Calibrate(0x10FC, 8e6);
-        Calibrate(0x10FE, 1e6);
+        Calibrate(CALDCO_8MHZ, 8e6);
+        Calibrate(CALDCO_1MHZ, 1e6);
     }
 
     public override void Reset()
     {
-        (dcoctl, bcsctl1, bcsctl2, bcsctl3) = (0x60, 0x84, 0, 0x04);
+        dcoctl = 3 << DCOx;
+        bcsctl1 = XT2OFF | 4;
+        bcsctl2 = 0;
+        bcsctl3 = XCAP0;
         Tune();
         Gate(true, true);
     }
@@ -26,8 +30,8 @@ public sealed class Msp430Clocks : MotePeripheral
 
     public override void Write(uint offset, int size, uint value)
     {
-        // The low bits of BCSCTL3 report oscillator faults, and there are none.
-        Register(offset) = offset == (uint)Registers.BCSCTL3 ? value & ~3u : value;
+        // No oscillator is ever at fault.
+        Register(offset) = offset == (uint)Registers.BCSCTL3 ? value & ~(XT2OF | LFXT1OF) : value;
         Tune();
     }
 
@@ -38,7 +42,8 @@ public sealed class Msp430Clocks : MotePeripheral
     private void Calibrate(uint address, double hz)
     {
         var step = (int)Math.Round((hz - LowestHz) / StepHz);
-        BitConverter.TryWriteBytes(cpu.Memory.Lower.AsSpan((int)(address - Msp430Memory.LowerStart)), (ushort)(0x8000 | step));
+        var bytes = cpu.Memory.Lower.AsSpan((int)(address - Msp430Memory.LowerStart));
+        BitConverter.TryWriteBytes(bytes, (ushort)(XT2OFF << 8 | (uint)step));
     }
 
     private void Gate(bool smclk, bool aclk)
@@ -49,19 +54,23 @@ public sealed class Msp430Clocks : MotePeripheral
 
     private void Tune()
     {
-        if((bcsctl1 & 0x48) != 0 || (bcsctl2 & 0x89) != 0)
+        if((bcsctl1 & (XTS | RSEL3)) != 0 || (bcsctl2 & (SELM1 | SELS | DCOR)) != 0)
         {
-            Mote.Warn("chose a clock that is not modelled: MCLK and SMCLK come from the DCO, with the low three bits of RSEL, at up to 9 MHz");
+            Mote.Warn("chose a clock that is not modelled: MCLK and SMCLK come from the DCO, "
+                + "with the low three bits of RSEL, at up to 9 MHz");
         }
-        var dcoHz = LowestHz + StepHz * ((bcsctl1 & 7) << 8 | dcoctl);
-        var lowHz = (bcsctl3 & 0x30) == 0x20 ? VloHz : Mote.Crystal(32768).Hz;
-        if(dcoHz / (1 << (int)(bcsctl2 >> 4 & 3)) is var mclkHz && mclkHz != cpu.Hz)
+        var dcoHz = LowestHz + StepHz * ((bcsctl1 & RSEL & ~RSEL3) << 8 | dcoctl);
+        var lowHz = (bcsctl3 & LFXT1S) == LFXT1S_VLO ? VloHz : Mote.Crystal(CrystalHz).Hz;
+        var mclkHz = dcoHz / Divider(bcsctl2, DIVMx);
+        if(mclkHz != cpu.Hz)
         {
             cpu.Hz = mclkHz;
         }
-        Smclk.Tune(dcoHz / (1 << (int)(bcsctl2 >> 1 & 3)));
-        Aclk.Tune(lowHz / (1 << (int)(bcsctl1 >> 4 & 3)));
+        Smclk.Tune(dcoHz / Divider(bcsctl2, DIVSx));
+        Aclk.Tune(lowHz / Divider(bcsctl1, DIVAx));
     }
+
+    private static int Divider(uint register, int position) => 1 << (int)(register >> position & 3);
 
     private ref uint Register(uint offset)
     {
@@ -77,7 +86,14 @@ public sealed class Msp430Clocks : MotePeripheral
     private readonly Msp430Core cpu;
     private uint dcoctl, bcsctl1, bcsctl2, bcsctl3;
 
-    private const double LowestHz = 1000, StepHz = 4394, VloHz = 12000;
+    private const double LowestHz = 1000, StepHz = 4394, VloHz = 12000, CrystalHz = 32768;
+    private const uint CALDCO_8MHZ = 0x10FC, CALDCO_1MHZ = 0x10FE;
+
+    // The bits of BCSCTL1, BCSCTL2 and BCSCTL3, and then the lowest bits of fields.
+    private const uint XT2OFF = 0x80, XTS = 0x40, RSEL = 0x0F, RSEL3 = 0x08;
+    private const uint SELM1 = 0x80, SELS = 0x08, DCOR = 0x01;
+    private const uint LFXT1S = 0x30, LFXT1S_VLO = 0x20, XCAP0 = 0x04, XT2OF = 0x02, LFXT1OF = 0x01;
+    private const int DCOx = 5, DIVAx = 4, DIVMx = 4, DIVSx = 1;
 
     private enum Registers
     {

@@ -4,8 +4,9 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // which is enough for firmware that sets up its sensors. What the sensors would answer is not modelled.
 public sealed class Msp430I2c : Msp430Usci
 {
-    public Msp430I2c(Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag, int ownAddress)
-        : base(mote, cpu, clocks, flags, address, receiveFlag)
+    public Msp430I2c(
+        Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag,
+        int ownAddress) : base(mote, cpu, clocks, flags, address, receiveFlag)
     {
         onBus = new Alarm(mote, FinishByte);
         cpu.Memory.Map(this, (ownAddress, 4));
@@ -45,9 +46,10 @@ public sealed class Msp430I2c : Msp430Usci
     protected override void Halt()
     {
         base.Halt();
-        (doing, hasByte) = (Step.Nothing, false);
+        doing = Step.Nothing;
+        hasByte = false;
         onBus.Cancel();
-        this[Registers.UCxSTAT] &= ~BusBusy;
+        this[Registers.UCxSTAT] &= ~UCBBUSY;
         Flags.Set(TransmitFlag, !IsI2c);
     }
 
@@ -58,34 +60,63 @@ public sealed class Msp430I2c : Msp430Usci
         {
             return;
         }
-        var (control, started) = (this[Registers.UCxCTL1], (this[Registers.UCxSTAT] & BusBusy) != 0);
-        var transmits = (control & Transmitter) != 0;
-        // A receiver takes in one more byte after it is told to stop.
-        var receives = started && !transmits && !Flags.IsSet(ReceiveFlag) && ((control & Stop) == 0 || doing != Step.Receive);
-        doing = (control & Start) != 0 ? Step.Address : started && hasByte ? Step.Transmit : receives ? Step.Receive
-            : (control & Stop) != 0 ? Step.Stop : Step.Nothing;
-        if(doing != Step.Nothing)
+        doing = NextStep();
+        if(doing == Step.Nothing)
         {
-            this[Registers.UCxSTAT] |= BusBusy;
-            hasByte &= doing != Step.Transmit;
-            Flags.Set(transmits && !hasByte && (control & Stop) == 0 ? TransmitFlag : 0, true);
-            onBus.After(Duration((doing == Step.Stop ? 1 : 9) * Prescaler));
+            return;
         }
+        this[Registers.UCxSTAT] |= UCBBUSY;
+        hasByte &= doing != Step.Transmit;
+        if(Has(Registers.UCxCTL1, UCTR) && !hasByte && !Has(Registers.UCxCTL1, UCTXSTP))
+        {
+            Flags.Set(TransmitFlag, true);
+        }
+        onBus.After(Duration((doing == Step.Stop ? 1 : ClocksPerByte) * Prescaler));
+    }
+
+    private Step NextStep()
+    {
+        if(Has(Registers.UCxCTL1, UCTXSTT))
+        {
+            return Step.Address;
+        }
+        var started = Has(Registers.UCxSTAT, UCBBUSY);
+        if(started && hasByte)
+        {
+            return Step.Transmit;
+        }
+        // A receiver takes in one more byte after it is told to stop.
+        var stops = Has(Registers.UCxCTL1, UCTXSTP);
+        var wantsByte = !Flags.IsSet(ReceiveFlag) && (!stops || doing != Step.Receive);
+        if(started && wantsByte && !Has(Registers.UCxCTL1, UCTR))
+        {
+            return Step.Receive;
+        }
+        return stops ? Step.Stop : Step.Nothing;
     }
 
     private void FinishByte()
     {
-        this[Registers.UCxCTL1] &= ~(doing == Step.Address ? Start : doing == Step.Stop ? Stop : 0);
-        this[Registers.UCxSTAT] &= ~(doing == Step.Stop ? BusBusy : 0);
-        if(doing == Step.Receive)
+        switch(doing)
         {
-            Mote.Warn($"read the I2C device at 0x{addresses[1]:X}, which is not modelled and answers 0");
+        case Step.Address:
+            this[Registers.UCxCTL1] &= ~UCTXSTT;
+            break;
+        case Step.Stop:
+            this[Registers.UCxCTL1] &= ~UCTXSTP;
+            this[Registers.UCxSTAT] &= ~UCBBUSY;
+            break;
+        case Step.Receive:
+            Mote.Warn($"read the I2C device at 0x{SlaveAddress:X}, which is not modelled and answers 0");
             Receive(0);
+            break;
         }
         Proceed();
     }
 
-    private bool IsI2c => (this[Registers.UCxCTL0] & 7) == 7;
+    private bool IsI2c => (this[Registers.UCxCTL0] & (UCMODE | UCSYNC)) == (UCMODE | UCSYNC);
+
+    private uint SlaveAddress => addresses[1];
 
     private readonly Alarm onBus;
 
@@ -94,7 +125,11 @@ public sealed class Msp430I2c : Msp430Usci
     private Step doing;
     private bool hasByte;
 
-    private const uint WordRegisters = 0x100, Start = 0x02, Stop = 0x04, Transmitter = 0x10, BusBusy = 0x10;
+    private const uint WordRegisters = 0x100, ClocksPerByte = 9;
+
+    // The bits of UCBxCTL1, and of UCBxSTAT.
+    private const uint UCTR = 0x10, UCTXSTP = 0x04, UCTXSTT = 0x02;
+    private const uint UCBBUSY = 0x10;
 
     private enum Step { Nothing, Address, Transmit, Receive, Stop }
 }

@@ -1,13 +1,17 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// An enable register and a flag register that several modules share: IE1 and IFG1, IE2 and IFG2, or UC1IE and UC1IFG.
+// An enable register and a flag register that several modules share, such as IE2 and IFG2.
 public sealed class Msp430InterruptFlags : MotePeripheral
 {
     // Each line is a vector and the bits that raise it.
-    public Msp430InterruptFlags(Mote mote, Msp430Core cpu, int enableAddress, int flagAddress, uint flagsAtReset, params (int Vector, uint Bits)[] lines)
-        : base(mote)
+    public Msp430InterruptFlags(
+        Mote mote, Msp430Core cpu, int enableAddress, int flagAddress, uint flagsAtReset,
+        params (int Vector, uint Bits)[] lines) : base(mote)
     {
-        (this.cpu, this.enableAddress, this.flagsAtReset, this.lines) = (cpu, enableAddress, flagsAtReset, lines);
+        this.cpu = cpu;
+        this.enableAddress = enableAddress;
+        this.flagsAtReset = flagsAtReset;
+        this.lines = lines;
         cpu.Memory.Map(this, (enableAddress, 1), (flagAddress, 1));
     }
 
@@ -26,7 +30,7 @@ public sealed class Msp430InterruptFlags : MotePeripheral
 
     private void Update(uint nowEnabled, uint nowFlags)
     {
-        var changed = enabled & flags ^ nowEnabled & nowFlags;
+        var changed = (enabled & flags) ^ (nowEnabled & nowFlags);
         (enabled, flags) = (nowEnabled, nowFlags);
         if(changed != 0)
         {

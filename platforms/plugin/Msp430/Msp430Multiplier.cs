@@ -3,9 +3,16 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // The 16-bit hardware multiplier (SLAU144, chapter 11).
 public sealed class Msp430Multiplier : MotePeripheral
 {
-    public Msp430Multiplier(Mote mote, Msp430Core cpu) : base(mote) => cpu.Memory.Map(this, ((int)Registers.MPY, 16));
+    public Msp430Multiplier(Mote mote, Msp430Core cpu) : base(mote)
+    {
+        cpu.Memory.Map(this, ((int)Registers.MPY, 16));
+    }
 
-    public override void Reset() => (kind, first, second, result, extension) = (Registers.MPY, 0, 0, 0, 0);
+    public override void Reset()
+    {
+        kind = Registers.MPY;
+        first = second = result = extension = 0;
+    }
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
@@ -20,17 +27,28 @@ public sealed class Msp430Multiplier : MotePeripheral
     {
         switch((Registers)(offset & ~1u))
         {
-        case Registers.RESLO: result = result & 0xFFFF0000 | value; break;
-        case Registers.RESHI: result = result & 0xFFFF | value << 16; break;
-        case Registers.OP2: Multiply(second = value); break;
-        case < Registers.OP2 and var chosen: (kind, first) = (chosen, value); break;
+        case Registers.RESLO:
+            result = result & 0xFFFF0000 | value;
+            break;
+        case Registers.RESHI:
+            result = result & 0xFFFF | value << 16;
+            break;
+        case Registers.OP2:
+            second = value;
+            Multiply();
+            break;
+        case < Registers.OP2 and var chosen:
+            kind = chosen;
+            first = value;
+            break;
         }
     }
 
-    private void Multiply(uint by)
+    private void Multiply()
     {
         var signed = kind is Registers.MPYS or Registers.MACS;
-        var sum = (kind >= Registers.MAC ? (ulong)result : 0) + (signed ? (uint)((short)first * (short)by) : first * by);
+        var product = signed ? (uint)((short)first * (short)second) : first * second;
+        var sum = (kind is Registers.MAC or Registers.MACS ? (ulong)result : 0) + product;
         result = (uint)sum;
         extension = signed ? (ushort)((int)result >> 31) : (uint)(sum >> 32);
     }

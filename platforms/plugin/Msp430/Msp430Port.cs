@@ -5,7 +5,9 @@ public sealed class Msp430Port : MotePeripheral
 {
     public Msp430Port(Mote mote, Msp430Core cpu, int index) : base(mote)
     {
-        (this.cpu, this.index, addresses) = (cpu, index, Addresses[index]);
+        this.cpu = cpu;
+        this.index = index;
+        addresses = Addresses[index];
         foreach(var address in addresses)
         {
             cpu.Memory.Map(this, (address, 1));
@@ -51,16 +53,16 @@ public sealed class Msp430Port : MotePeripheral
         if(level != ((inputs & bit) != 0))
         {
             inputs ^= bit;
-            registers[(int)Registers.PxIFG] |= level != ((this[Registers.PxIES] & bit) != 0) ? bit : 0;
+            var wantsFall = (this[Registers.PxIES] & bit) != 0;
+            registers[(int)Registers.PxIFG] |= level != wantsFall ? bit : 0;
             Publish();
             InputChanged?.Invoke(pin, level);
         }
     }
 
-    // The pins that the port drives high, and those that it drives low.
-    public uint High { get; private set; }
+    public bool DrivesHigh(int pin) => (high >> pin & 1) != 0;
 
-    public uint Low { get; private set; }
+    public bool DrivesLow(int pin) => (low >> pin & 1) != 0;
 
     public event Action OutputsChanged;
 
@@ -73,14 +75,14 @@ public sealed class Msp430Port : MotePeripheral
     {
         if(index < 2)
         {
-            cpu.Request(Port1Vector + index, (this[Registers.PxIFG] & this[Registers.PxIE]) != 0);
+            cpu.Request(PORT1_VECTOR + index, (this[Registers.PxIFG] & this[Registers.PxIE]) != 0);
         }
         var driven = this[Registers.PxDIR] & ~this[Registers.PxSEL];
         var levels = (driven & this[Registers.PxOUT], driven & ~this[Registers.PxOUT]);
-        if(levels != (High, Low))
+        if(levels != (high, low))
         {
-            (High, Low) = levels;
-            Mote.Pins.Drive(index, High);
+            (high, low) = levels;
+            Mote.Pins.Drive(index, high);
             OutputsChanged?.Invoke();
         }
     }
@@ -91,7 +93,9 @@ public sealed class Msp430Port : MotePeripheral
     private readonly int index;
     private readonly byte[] addresses;
     private readonly uint[] registers = new uint[9];
-    private uint inputs, connected;
+
+    // A bit for each pin: what the port drives, what the outside applies, and where it has applied anything.
+    private uint high, low, inputs, connected;
 
     // In the order of Registers. Only P1 and P2 have interrupts.
     private static readonly byte[][] Addresses =
@@ -106,7 +110,7 @@ public sealed class Msp430Port : MotePeripheral
         [0x39, 0x3B, 0x3D, 0x3F, 0x48, 0x15],
     ];
 
-    private const int Port1Vector = 18;
+    private const int PORT1_VECTOR = 18;
 
     private enum Registers { PxIN, PxOUT, PxDIR, PxSEL, PxSEL2, PxREN, PxIFG, PxIES, PxIE }
 }

@@ -5,12 +5,21 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public sealed class Msp430Timer : MotePeripheral
 {
     // `vector` is that of channel 0, and the other flags share the one below. The last channel's input B is ACLK.
-    public Msp430Timer(Mote mote, Msp430Core cpu, Msp430Clocks clocks, int address, int vectorRegister, int channels, int vector) : base(mote)
+    public Msp430Timer(
+        Mote mote, Msp430Core cpu, Msp430Clocks clocks, int address, int vectorRegister, int channels, int vector)
+        : base(mote)
     {
-        (this.cpu, this.clocks, this.address, this.vectorRegister, this.vector) = (cpu, clocks, (uint)address, vectorRegister, vector);
-        (controls, compares, pins) = (new uint[channels], new uint[channels], new bool[channels]);
+        this.cpu = cpu;
+        this.clocks = clocks;
+        this.vectorRegister = vectorRegister;
+        this.vector = vector;
+        this.address = (uint)address;
+        controls = new uint[channels];
+        compares = new uint[channels];
+        pins = new bool[channels];
         alarm = new Alarm(mote, Refresh);
-        cpu.Memory.Map(this, (address, 2 + 2 * channels), (address + (int)Registers.TxR, 2 + 2 * channels), (vectorRegister, 2));
+        var bytes = 2 + 2 * channels;
+        cpu.Memory.Map(this, (address, bytes), (address + (int)Registers.TxR, bytes), (vectorRegister, 2));
         cpu.Accepted += Accept;
         clocks.Aclk.Changed += () => Retime(clocks.Aclk);
         clocks.Smclk.Changed += () => Retime(clocks.Smclk);
@@ -18,7 +27,8 @@ public sealed class Msp430Timer : MotePeripheral
 
     public override void Reset()
     {
-        (control, position, source) = (0, 0, null);
+        control = position = 0;
+        source = null;
         period = Period;
         Array.Clear(controls);
         Array.Clear(compares);
@@ -32,12 +42,12 @@ public sealed class Msp430Timer : MotePeripheral
             CatchUp();
             unchangedUntil = source == null || CapturesAclk ? 0 : source.TimeOf(countedEdge + (1 << Divider));
         }
-        var channel = (int)(offset & 15) / 2 - 1;
+        var channel = ChannelAt(offset);
         return offset == vectorRegister ? TakeVector() : (Registers)(offset - address) switch
         {
             Registers.TxCTL => control,
             Registers.TxR => Count,
-            < Registers.TxR => controls[channel] | (Input(channel) ? Cci : 0),
+            < Registers.TxR => controls[channel] | (Input(channel) ? CCI : 0),
             _ => compares[channel],
         };
     }
@@ -45,14 +55,24 @@ public sealed class Msp430Timer : MotePeripheral
     public override void Write(uint offset, int size, uint value)
     {
         CatchUp();
-        var channel = (int)(offset & 15) / 2 - 1;
+        var channel = ChannelAt(offset);
         switch((Registers)(offset - address))
         {
-        case var _ when offset == vectorRegister: TakeVector(); break;
-        case Registers.TxCTL: SetControl(value); break;
-        case Registers.TxR: position = value; break;
-        case < Registers.TxR: SetChannel(channel, value); break;
-        default: compares[channel] = value; break;
+        case var _ when offset == vectorRegister:
+            TakeVector();
+            break;
+        case Registers.TxCTL:
+            SetControl(value);
+            break;
+        case Registers.TxR:
+            position = value;
+            break;
+        case < Registers.TxR:
+            SetChannel(channel, value);
+            break;
+        default:
+            compares[channel] = value;
+            break;
         }
         period = Period;
         // A period that ends below the count starts again from zero.
@@ -60,12 +80,16 @@ public sealed class Msp430Timer : MotePeripheral
         Publish();
     }
 
-    // The level of a channel's input A.
+    // The level of a channel's input A. A channel that it does not have is ignored.
     public void Apply(int channel, bool level)
     {
+        if(channel < 0 || channel >= pins.Length)
+        {
+            return;
+        }
         var before = Input(channel);
         pins[channel] = level;
-        if((controls[channel] & Cap) != 0)
+        if((controls[channel] & CAP) != 0)
         {
             CatchUp();
             CaptureEdge(channel, before);
@@ -75,9 +99,14 @@ public sealed class Msp430Timer : MotePeripheral
 
     private void SetControl(uint value)
     {
-        position = (value & Clear) != 0 ? 0 : (value & 0x30) == (control & 0x30) ? position : Count;
-        control = value & ~Clear;
-        source = Mode == Stopped ? null : (value >> 8 & 3) switch { 1 => clocks.Aclk, 2 => clocks.Smclk, _ => null };
+        position = (value & TxCLR) != 0 ? 0 : (value & MC) == (control & MC) ? position : Count;
+        control = value & ~TxCLR;
+        source = Mode == Stopped ? null : (value & TxSSEL) switch
+        {
+            TxSSEL_ACLK => clocks.Aclk,
+            TxSSEL_SMCLK => clocks.Smclk,
+            _ => null,
+        };
         countedEdge = source?.EdgeAt(Mote.Now) ?? 0;
         if(Mode != Stopped && source == null)
         {
@@ -88,10 +117,13 @@ public sealed class Msp430Timer : MotePeripheral
     private void SetChannel(int channel, uint value)
     {
         var before = Input(channel);
-        controls[channel] = value & ~Cci;
+        controls[channel] = value & ~CCI;
         CaptureEdge(channel, before);
-        capturedEdge = channel == controls.Length - 1 && CapturesAclk ? clocks.Aclk.EdgeAt(Mote.Now) : capturedEdge;
-        if((value & 0x6E0) != 0)
+        if(channel == controls.Length - 1 && CapturesAclk)
+        {
+            capturedEdge = clocks.Aclk.EdgeAt(Mote.Now);
+        }
+        if((value & (CLLD | OUTMOD)) != 0)
         {
             Mote.Warn("used a timer's output unit or compare latch, which is not modelled");
         }
@@ -102,7 +134,7 @@ public sealed class Msp430Timer : MotePeripheral
         if(accepted == vector)
         {
             CatchUp();
-            controls[0] &= ~Ccifg;
+            controls[0] &= ~CCIFG;
             Publish();
         }
     }
@@ -115,9 +147,16 @@ public sealed class Msp430Timer : MotePeripheral
         {
             return 0;
         }
-        (channel < 0 ? ref control : ref controls[channel]) &= ~Ccifg;
+        if(channel < 0)
+        {
+            control &= ~TxIFG;
+        }
+        else
+        {
+            controls[channel] &= ~CCIFG;
+        }
         Publish();
-        return channel >= 0 ? (uint)(2 * channel) : controls.Length == 3 ? 10u : 14;
+        return channel >= 0 ? (uint)(2 * channel) : IsTimerA ? TAIV_TAIFG : TBIV_TBIFG;
     }
 
     private void Retime(Msp430ClockLine line)
@@ -148,7 +187,7 @@ public sealed class Msp430Timer : MotePeripheral
 
     private void CountUntil(long time)
     {
-        var ticks = source == null ? 0 : source.EdgeAt(time) - countedEdge >> Divider;
+        var ticks = source == null ? 0 : (source.EdgeAt(time) - countedEdge) >> Divider;
         if(ticks <= 0)
         {
             return;
@@ -156,9 +195,9 @@ public sealed class Msp430Timer : MotePeripheral
         countedEdge += ticks << Divider;
         for(var channel = 0; channel < controls.Length; channel++)
         {
-            controls[channel] |= ticks >= TicksToMatch(channel) ? Ccifg : 0;
+            controls[channel] |= ticks >= TicksToMatch(channel) ? CCIFG : 0;
         }
-        control |= ticks >= TicksTo(0) ? Ccifg : 0;
+        control |= ticks >= TicksTo(0) ? TxIFG : 0;
         position = (uint)(position + ticks < period ? position + ticks : (position + ticks) % period);
     }
 
@@ -166,14 +205,15 @@ public sealed class Msp430Timer : MotePeripheral
     private void Publish()
     {
         unchangedUntil = 0;
-        var (ticks, shared) = ((control & (Ie | Ccifg)) == Ie ? TicksTo(0) : NoTicks, OverflowIsRaised);
+        var ticks = (control & (TxIE | TxIFG)) == TxIE ? TicksTo(0) : NoTicks;
+        var shared = OverflowIsRaised;
         for(var channel = 0; channel < controls.Length; channel++)
         {
-            ticks = (controls[channel] & (Ccie | Ccifg)) == Ccie ? Math.Min(ticks, TicksToMatch(channel)) : ticks;
+            ticks = (controls[channel] & (CCIE | CCIFG)) == CCIE ? Math.Min(ticks, TicksToMatch(channel)) : ticks;
             shared |= channel > 0 && IsRaised(controls[channel]);
         }
         var time = source == null || ticks == NoTicks ? Ps.Never : source.TimeOf(countedEdge + (ticks << Divider));
-        if(CapturesAclk && (controls[^1] & Ccie) != 0)
+        if(CapturesAclk && (controls[^1] & CCIE) != 0)
         {
             time = Math.Min(time, clocks.Aclk.TimeOf(capturedEdge + 1));
         }
@@ -188,8 +228,11 @@ public sealed class Msp430Timer : MotePeripheral
     private long TicksToMatch(int channel)
     {
         var compare = compares[channel];
-        return (controls[channel] & Cap) != 0 || (Mode != Continuous && compare > compares[0]) ? NoTicks
-            : Mode == UpDown ? Math.Min(TicksTo(compare), TicksTo(period - compare)) : TicksTo(compare);
+        if((controls[channel] & CAP) != 0 || (Mode != Continuous && compare > compares[0]))
+        {
+            return NoTicks;
+        }
+        return Mode == UpDown ? Math.Min(TicksTo(compare), TicksTo(period - compare)) : TicksTo(compare);
     }
 
     // With a period of one, the timer stands still.
@@ -198,7 +241,8 @@ public sealed class Msp430Timer : MotePeripheral
 
     private void CaptureEdge(int channel, bool before)
     {
-        if((controls[channel] & Cap) != 0 && Input(channel) != before && (controls[channel] & (before ? Falling : Rising)) != 0)
+        var wanted = CAP | (before ? CM_FALLING : CM_RISING);
+        if((controls[channel] & wanted) == wanted && Input(channel) != before)
         {
             Capture(channel);
         }
@@ -207,27 +251,36 @@ public sealed class Msp430Timer : MotePeripheral
     private void Capture(int channel)
     {
         compares[channel] = Count;
-        controls[channel] |= (controls[channel] & Ccifg) != 0 ? Cov : Ccifg;
+        controls[channel] |= (controls[channel] & CCIFG) != 0 ? COV : CCIFG;
     }
 
-    private bool Input(int channel) => (controls[channel] >> 12 & 3) switch { 0 => pins[channel], 3 => true, _ => false };
+    private bool Input(int channel) => (controls[channel] & CCIS) switch
+    {
+        CCIS_A => pins[channel],
+        CCIS_VCC => true,
+        _ => false,
+    };
 
-    private static bool IsRaised(uint channelControl) => (channelControl & (Ccie | Ccifg)) == (Ccie | Ccifg);
+    private static int ChannelAt(uint offset) => (int)(offset % (uint)Registers.TxR) / 2 - 1;
 
-    private bool OverflowIsRaised => (control & (Ie | Ccifg)) == (Ie | Ccifg);
+    private static bool IsRaised(uint channelControl) => (channelControl & (CCIE | CCIFG)) == (CCIE | CCIFG);
 
-    private bool CapturesAclk => (controls[^1] & 0x3100) == 0x1100 && (controls[^1] & (Rising | Falling)) != 0;
+    private bool OverflowIsRaised => (control & (TxIE | TxIFG)) == (TxIE | TxIFG);
 
-    private uint Mode => control >> 4 & 3;
+    private bool CapturesAclk => (controls[^1] & (CCIS | CAP)) == (CCIS_B | CAP) && (controls[^1] & CM) != 0;
 
-    private int Divider => (int)control >> 6 & 3;
+    private bool IsTimerA => controls.Length == 3;
+
+    private uint Mode => control & MC;
+
+    private int Divider => (int)((control & ID) / ID0);
 
     // Timer_B's CNTL field shortens the counter to 12, 10 or 8 bits.
     private uint Period => Mode switch
     {
         Up => compares[0] + 1,
         UpDown => Math.Max(1, 2 * compares[0]),
-        _ => (control >> 11 & 3) switch { 0 => 0x10000u, 1 => 0x1000, 2 => 0x400, _ => 0x100 },
+        _ => ((control & CNTL) / CNTL0) switch { 0 => 0x10000u, 1 => 0x1000, 2 => 0x400, _ => 0x100 },
     };
 
     private uint Count => Mode == UpDown && position > compares[0] ? period - position : position;
@@ -245,10 +298,17 @@ public sealed class Msp430Timer : MotePeripheral
     private uint control, position, period;
     private long countedEdge, capturedEdge, unchangedUntil;
 
-    // TxIFG, in TxCTL, is the same bit as CCIFG.
-    private const uint Ccifg = 0x01, Ie = 0x02, Clear = 0x04;
-    private const uint Cov = 0x02, Cci = 0x08, Ccie = 0x10, Cap = 0x100, Rising = 0x4000, Falling = 0x8000;
-    private const uint Stopped = 0, Up = 1, Continuous = 2, UpDown = 3;
+    // TxCTL
+    private const uint CNTL = 0x1800, CNTL0 = 0x0800, TxSSEL = 0x0300, TxSSEL_ACLK = 0x0100, TxSSEL_SMCLK = 0x0200;
+    private const uint ID = 0xC0, ID0 = 0x40, MC = 0x30, Stopped = 0x00, Up = 0x10, Continuous = 0x20, UpDown = 0x30;
+    private const uint TxCLR = 0x04, TxIE = 0x02, TxIFG = 0x01;
+
+    // TxCCTLn
+    private const uint CM = 0xC000, CM_FALLING = 0x8000, CM_RISING = 0x4000;
+    private const uint CCIS = 0x3000, CCIS_A = 0x0000, CCIS_B = 0x1000, CCIS_VCC = 0x3000;
+    private const uint CLLD = 0x0600, CAP = 0x0100, OUTMOD = 0xE0, CCIE = 0x10, CCI = 0x08, COV = 0x02, CCIFG = 0x01;
+
+    private const uint TAIV_TAIFG = 10, TBIV_TBIFG = 14;
     private const long NoTicks = long.MaxValue;
 
     // TxCCTLn follow TxCTL, and TxCCRn follow TxR.

@@ -4,35 +4,41 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public class Msp430Usci : MotePeripheral
 {
     // `receiveFlag` is its bit in `flags`; the transmit flag is the one above.
-    public Msp430Usci(Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag) : base(mote)
+    public Msp430Usci(
+        Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag)
+        : base(mote)
     {
-        (this.cpu, this.clocks, Flags, ReceiveFlag) = (cpu, clocks, flags, receiveFlag);
+        this.cpu = cpu;
+        this.clocks = clocks;
+        Flags = flags;
+        ReceiveFlag = receiveFlag;
         alarm = new Alarm(mote, Shift);
-        cpu.Memory.Map(this, (address, 8));
+        cpu.Memory.Map(this, (address, RegisterCount));
     }
 
     public override void Reset()
     {
         Array.Clear(registers);
-        this[Registers.UCxCTL1] = SoftwareReset;
+        this[Registers.UCxCTL1] = UCSWRST;
         Halt();
     }
 
     public override uint Read(uint offset, int size)
     {
-        var register = (Registers)(offset & 7);
+        var register = (Registers)(offset % RegisterCount);
         if(register == Registers.UCxRXBUF)
         {
             Flags.Set(ReceiveFlag, false);
-            this[Registers.UCxSTAT] &= ~Overrun;
+            this[Registers.UCxSTAT] &= ~UCOE;
         }
-        return this[register] | (register == Registers.UCxSTAT && IsBusy ? Busy : 0);
+        return this[register] | (register == Registers.UCxSTAT && IsBusy ? UCBUSY : 0);
     }
 
     public override void Write(uint offset, int size, uint value)
     {
-        var (register, wasInReset) = ((Registers)(offset & 7), IsInReset);
-        this[register] = register == Registers.UCxSTAT ? value & ~Busy : value;
+        var register = (Registers)(offset % RegisterCount);
+        var wasInReset = IsInReset;
+        this[register] = register == Registers.UCxSTAT ? value & ~UCBUSY : value;
         if(register == Registers.UCxCTL1 && (IsInReset || wasInReset))
         {
             Halt();
@@ -48,7 +54,7 @@ public class Msp430Usci : MotePeripheral
     {
         if(!IsInReset)
         {
-            this[Registers.UCxSTAT] |= Flags.IsSet(ReceiveFlag) ? Overrun : 0;
+            this[Registers.UCxSTAT] |= Flags.IsSet(ReceiveFlag) ? UCOE : 0;
             this[Registers.UCxRXBUF] = value;
             Flags.Set(ReceiveFlag, true);
         }
@@ -59,7 +65,8 @@ public class Msp430Usci : MotePeripheral
 
     protected virtual void Send(byte value)
     {
-        (var wasBusy, waiting) = (IsBusy, value);
+        var wasBusy = IsBusy;
+        waiting = value;
         if(!wasBusy)
         {
             ShiftAfter(1);
@@ -68,7 +75,7 @@ public class Msp430Usci : MotePeripheral
 
     protected virtual void Halt()
     {
-        (waiting, shifting) = (null, null);
+        waiting = shifting = null;
         alarm.Cancel();
         cpu.Dismiss(alarm);
         Flags.Disable(IsInReset ? ReceiveFlag | TransmitFlag : 0);
@@ -79,6 +86,8 @@ public class Msp430Usci : MotePeripheral
     // Of that many periods of the clock that the baud rate is divided from.
     protected long Duration(double periods) => (long)(periods * Ps.Second / Source.Hz);
 
+    protected bool Has(Registers register, uint bits) => (this[register] & bits) != 0;
+
     protected uint this[Registers register]
     {
         get => registers[(int)register];
@@ -87,12 +96,15 @@ public class Msp430Usci : MotePeripheral
 
     protected uint Prescaler => Math.Max(1, this[Registers.UCxBR1] << 8 | this[Registers.UCxBR0]);
 
-    protected bool IsInReset => (this[Registers.UCxCTL1] & SoftwareReset) != 0;
+    protected bool IsInReset => Has(Registers.UCxCTL1, UCSWRST);
 
     protected uint TransmitFlag => ReceiveFlag << 1;
 
     protected readonly Msp430InterruptFlags Flags;
     protected readonly uint ReceiveFlag;
+
+    // UCxCTL0
+    protected const uint UCPEN = 0x80, UC7BIT = 0x10, UCSPB = 0x08, UCMODE = 0x06, UCSYNC = 0x01;
 
     // UCBxI2CIE stands where a USCI_A has UCAxMCTL.
     protected enum Registers { UCxCTL0, UCxCTL1, UCxBR0, UCxBR1, UCAxMCTL, UCxSTAT, UCxRXBUF, UCxTXBUF }
@@ -103,7 +115,8 @@ public class Msp430Usci : MotePeripheral
         {
             Sent?.Invoke(value);
         }
-        (shifting, waiting) = (waiting, null);
+        shifting = waiting;
+        waiting = null;
         if(shifting != null)
         {
             Flags.Set(TransmitFlag, true);
@@ -127,28 +140,37 @@ public class Msp430Usci : MotePeripheral
 
     private bool IsBusy => waiting != null || shifting != null;
 
-    private Msp430ClockLine Source => this[Registers.UCxCTL1] >> 6 == 1 ? clocks.Aclk : clocks.Smclk;
+    private Msp430ClockLine Source =>
+        (this[Registers.UCxCTL1] & UCSSEL) == UCSSEL_ACLK ? clocks.Aclk : clocks.Smclk;
 
     private double PeriodsPerByte
     {
         get
         {
-            var (format, modulation) = (this[Registers.UCxCTL0], this[Registers.UCAxMCTL]);
-            var dataBits = 8 - (format >> 4 & 1);
-            if((format & Synchronous) != 0)
+            var dataBits = Has(Registers.UCxCTL0, UC7BIT) ? 7 : 8;
+            if(Has(Registers.UCxCTL0, UCSYNC))
             {
                 return dataBits * Prescaler;
             }
-            var perBit = ((modulation & 1) != 0 ? 16 * Prescaler + (modulation >> 4) : Prescaler) + (modulation >> 1 & 7) / 8.0;
-            return (2 + dataBits + (format >> 7) + (format >> 3 & 1)) * perBit;
+            var parityBits = Has(Registers.UCxCTL0, UCPEN) ? 1 : 0;
+            var stopBits = Has(Registers.UCxCTL0, UCSPB) ? 2 : 1;
+            var modulation = this[Registers.UCAxMCTL];
+            var whole = (modulation & UCOS16) != 0 ? 16 * Prescaler + (modulation & UCBRF) / UCBRF0 : Prescaler;
+            var eighths = (modulation & UCBRS) / UCBRS0;
+            return (1 + dataBits + parityBits + stopBits) * (whole + eighths / 8.0);
         }
     }
 
     private readonly Msp430Core cpu;
     private readonly Msp430Clocks clocks;
     private readonly Alarm alarm;
-    private readonly uint[] registers = new uint[8];
+    private readonly uint[] registers = new uint[RegisterCount];
     private byte? waiting, shifting;
 
-    private const uint SoftwareReset = 0x01, Synchronous = 0x01, Busy = 0x01, Overrun = 0x20;
+    private const int RegisterCount = 8;
+
+    // The bits of UCxCTL1, UCAxMCTL and UCxSTAT.
+    private const uint UCSSEL = 0xC0, UCSSEL_ACLK = 0x40, UCSWRST = 0x01;
+    private const uint UCBRF = 0xF0, UCBRF0 = 0x10, UCBRS = 0x0E, UCBRS0 = 0x02, UCOS16 = 0x01;
+    private const uint UCOE = 0x20, UCBUSY = 0x01;
 }

@@ -6,27 +6,27 @@ public sealed class Msp430Watchdog : MotePeripheral
     public Msp430Watchdog(Mote mote, Msp430Core cpu, Msp430Clocks clocks) : base(mote)
     {
         this.clocks = clocks;
-        flags = new Msp430InterruptFlags(mote, cpu, (int)Registers.IE1, (int)Registers.IFG1, 0, (Vector, Wdtifg));
+        flags = new Msp430InterruptFlags(mote, cpu, (int)Registers.IE1, (int)Registers.IFG1, 0, (WDT_VECTOR, WDTIFG));
         alarm = new Alarm(mote, Expire);
         cpu.Memory.Map(this, ((int)Registers.WDTCTL, 2));
-        cpu.Accepted += accepted => flags.Set(accepted == Vector ? Wdtifg : 0, false);
+        cpu.Accepted += accepted => flags.Set(accepted == WDT_VECTOR ? WDTIFG : 0, false);
         clocks.Aclk.Changed += Schedule;
         clocks.Smclk.Changed += Schedule;
     }
 
-    public override void Reset() => Write((uint)Registers.WDTCTL, 2, Password | CountClear);
+    public override void Reset() => Write((uint)Registers.WDTCTL, 2, WDTPW | WDTCNTCL);
 
-    public override uint Read(uint offset, int size) => 0x6900 | control;
+    public override uint Read(uint offset, int size) => ReadKey | control;
 
     public override void Write(uint offset, int size, uint value)
     {
-        if((value & 0xFF00) != Password)
+        if((value & KeyMask) != WDTPW)
         {
             Mote.Reboot("it wrote WDTCTL without the password");
             return;
         }
-        counted = (value & CountClear) != 0 ? 0 : counted + (IsHeld ? 0 : Source.EdgeAt(Mote.Now) - startEdge);
-        control = value & 0xFF & ~CountClear;
+        counted = (value & WDTCNTCL) != 0 ? 0 : counted + (IsHeld ? 0 : Source.EdgeAt(Mote.Now) - startEdge);
+        control = value & ~KeyMask & ~WDTCNTCL;
         startEdge = IsHeld ? 0 : Source.EdgeAt(Mote.Now);
         // A later expiry leaves the alarm where it is: firmware clears the count far more often than it runs out.
         if(Expiry < alarm.Time)
@@ -49,34 +49,40 @@ public sealed class Msp430Watchdog : MotePeripheral
         {
             Schedule();
         }
-        else if((control & IntervalMode) == 0)
+        else if((control & WDTTMSEL) == 0)
         {
             Mote.Reboot("the watchdog ran out");
         }
         else
         {
-            flags.Set(Wdtifg, true);
-            (counted, startEdge) = (0, Source.EdgeAt(Mote.Now));
+            flags.Set(WDTIFG, true);
+            counted = 0;
+            startEdge = Source.EdgeAt(Mote.Now);
             Schedule();
         }
     }
 
     private long Expiry => IsHeld ? Ps.Never : Source.TimeOf(startEdge + Interval - counted % Interval);
 
-    private long Interval => (control & 3) switch { 0 => 32768, 1 => 8192, 2 => 512, _ => 64 };
+    private long Interval => (control & WDTIS) switch { 0 => 32768, 1 => 8192, 2 => 512, _ => 64 };
 
-    private Msp430ClockLine Source => (control & FromAclk) != 0 ? clocks.Aclk : clocks.Smclk;
+    private Msp430ClockLine Source => (control & WDTSSEL) != 0 ? clocks.Aclk : clocks.Smclk;
 
-    private bool IsHeld => (control & Hold) != 0;
+    private bool IsHeld => (control & WDTHOLD) != 0;
 
     private readonly Msp430Clocks clocks;
     private readonly Msp430InterruptFlags flags;
     private readonly Alarm alarm;
-    private uint control = Hold;
+    private uint control = WDTHOLD;
     private long counted, startEdge;
 
-    private const uint Password = 0x5A00, Hold = 0x80, IntervalMode = 0x10, CountClear = 0x08, FromAclk = 0x04, Wdtifg = 0x01;
-    private const int Vector = 26;
+    // WDTCTL. Its high byte is written as WDTPW, and reads as ReadKey.
+    private const uint KeyMask = 0xFF00, WDTPW = 0x5A00, ReadKey = 0x6900;
+    private const uint WDTHOLD = 0x80, WDTTMSEL = 0x10, WDTCNTCL = 0x08, WDTSSEL = 0x04, WDTIS = 0x03;
+
+    // IFG1
+    private const uint WDTIFG = 0x01;
+    private const int WDT_VECTOR = 26;
 
     private enum Registers
     {

@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The CC2420's RXFIFO: 128 bytes of frames, each led by its length, and the last of them perhaps still coming in.
+// The CC2420's RXFIFO: 128 bytes of frames, each led by its length. The last may still be coming in.
 public sealed class Cc2420ReceiveFifo
 {
     public void Flush() => (written, read, complete, Overflowed) = (0, 0, 0, false);
@@ -27,8 +27,10 @@ public sealed class Cc2420ReceiveFifo
 
     public bool Overflowed { get; private set; }
 
-    public const int Size = 128;
-
     private readonly byte[] bytes = new byte[Size];
+
+    // Counts of bytes since the last flush. Those before `complete` belong to whole frames.
     private long written, read, complete;
+
+    private const int Size = Cc2420Map.FifoSize;
 }

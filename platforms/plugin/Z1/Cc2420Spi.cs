@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The CC2420's serial interface (SWRS041, section 13): strobes, registers, RAM and the two FIFOs.
@@ -10,49 +12,85 @@ public sealed class Cc2420Spi(Cc2420 radio)
         {
             return 0;
         }
-        var register = (Cc2420.Registers)(command & 0x3F);
-        switch(++count)
+        if(++count == 1)
         {
-        case 1:
-            var status = radio.Status;
-            command = value;
-            if((value & ~ReadFlag) < (int)Cc2420.Registers.MAIN)
-            {
-                count = 0;
-                radio.Strobe((Cc2420.Strobes)(value & 0x0F));
-            }
-            return status;
-        case 2 when command >= RamFlag:
-            (address, readsRam) = (value >> 6 << 7 | command & 0x7F, (value & 0x20) != 0);
-            return 0;
-        case var _ when command >= RamFlag:
-            ref var cell = ref radio.Ram[address++ % radio.Ram.Length];
-            var old = cell;
-            cell = readsRam ? old : value;
-            return old;
-        case var _ when register == Cc2420.Registers.TXFIFO:
+            return TakeCommand(value);
+        }
+        if((command & RamAccess) != 0)
+        {
+            return ExchangeRam(value);
+        }
+        switch(Register)
+        {
+        case Registers.TXFIFO:
             radio.Enqueue(value);
             return radio.Status;
-        case var _ when register == Cc2420.Registers.RXFIFO:
+        case Registers.RXFIFO:
             return radio.Dequeue();
         default:
-            var (shift, word) = (count == 2 ? 8 : 0, radio[register]);
-            if((command & ReadFlag) == 0)
-            {
-                radio[register] = word & ~(0xFF << shift) | value << shift;
-            }
-            count %= 3;
-            return (byte)(word >> shift);
+            return ExchangeRegister(value);
         }
     }
 
     public bool Selected
     {
-        set => (selected, count) = (value, value ? count : 0);
+        get => selected;
+        set
+        {
+            selected = value;
+            count = value ? count : 0;
+        }
     }
 
+    private byte TakeCommand(byte value)
+    {
+        var status = radio.Status;
+        command = value;
+        if((command & RamAccess) == 0 && Register < Registers.MAIN)
+        {
+            count = 0;
+            radio.Strobe((Strobes)Register);
+        }
+        return status;
+    }
+
+    private byte ExchangeRam(byte value)
+    {
+        if(count == 2)
+        {
+            address = Field(value, Bank) * BankSize + (command & AddressInBank);
+            readsRam = (value & ReadRam) != 0;
+            return 0;
+        }
+        var cell = address++ % RamSize;
+        var old = radio.Ram[cell];
+        if(!readsRam)
+        {
+            radio.Ram[cell] = value;
+        }
+        return old;
+    }
+
+    // The high byte comes first, and a new command may follow the low one.
+    private byte ExchangeRegister(byte value)
+    {
+        var shift = count == 2 ? 8 : 0;
+        var word = radio[Register];
+        if((command & ReadRegister) == 0)
+        {
+            radio[Register] = word & ~(0xFF << shift) | value << shift;
+        }
+        count %= 3;
+        return (byte)(word >> shift);
+    }
+
+    private Registers Register => (Registers)(command & RegisterAddress);
+
+    // `count` is of the bytes of this command so far.
     private int command, count, address;
     private bool selected, readsRam;
 
-    private const int ReadFlag = 0x40, RamFlag = 0x80;
+    // The first byte of a command, and the second of an access to RAM.
+    private const int RamAccess = 0x80, ReadRegister = 0x40, RegisterAddress = 0x3F, AddressInBank = 0x7F;
+    private const int Bank = 0xC0, ReadRam = 0x20, BankSize = 128;
 }

@@ -1,3 +1,5 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Msp430F2617;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The MSP430F2617's modules, and how the Z1 wires them to its radio, its serial flash and its console.
@@ -6,42 +8,40 @@ public sealed class Z1Board : MotePeripheral
 {
     public Z1Board(Mote mote, Msp430Core cpu) : base(mote)
     {
-        memory = cpu.Memory;
-        var clocks = new Msp430Clocks(mote, cpu);
+        this.cpu = cpu;
+        clocks = new Msp430Clocks(mote, cpu);
         _ = new Msp430Watchdog(mote, cpu, clocks);
         _ = new Msp430Multiplier(mote, cpu);
-        var timerA = new Msp430Timer(mote, cpu, clocks, address: 0x160, vectorRegister: 0x12E, channels: 3, vector: 25);
-        var timerB = new Msp430Timer(mote, cpu, clocks, address: 0x180, vectorRegister: 0x11E, channels: 7, vector: 29);
-        var ports = Enumerable.Range(0, 8).Select(index => new Msp430Port(mote, cpu, index)).ToArray();
-        var (p1, p3, p4) = (ports[0], ports[2], ports[3]);
-        p1.InputChanged += (pin, level) => Capture(timerA, pin - 1, 3, level);
-        p4.InputChanged += (pin, level) => Capture(timerB, pin, 7, level);
+        var timerA = new Msp430Timer(mote, cpu, clocks, TACTL, TAIV, channels: 3, TIMERA0_VECTOR);
+        var timerB = new Msp430Timer(mote, cpu, clocks, TBCTL, TBIV, channels: 7, TIMERB0_VECTOR);
+        ports = [.. Enumerable.Range(0, 8).Select(index => new Msp430Port(mote, cpu, index))];
+        // TA0 to TA2 are P1.1 to P1.3, and TB0 to TB6 are P4.0 to P4.6.
+        Port(1).InputChanged += (pin, level) => timerA.Apply(pin - 1, level);
+        Port(4).InputChanged += timerB.Apply;
 
-        var flags0 = new Msp430InterruptFlags(mote, cpu, 0x01, 0x03, 0x0A, (22, 0x0A), (23, 0x05));
-        var console = new Msp430Usci(mote, cpu, clocks, flags0, address: 0x60, receiveFlag: 0x01);
+        var flags0 = new Msp430InterruptFlags(
+            mote, cpu, IE2, IFG2, UCAxTXIFG | UCBxTXIFG,
+            (USCIAB0TX_VECTOR, UCAxTXIFG | UCBxTXIFG), (USCIAB0RX_VECTOR, UCAxRXIFG | UCBxRXIFG));
+        var console = new Msp430Usci(mote, cpu, clocks, flags0, UCA0CTL0, UCAxRXIFG);
         console.Sent += mote.Serial.Print;
         mote.Serial.Typed += console.Receive;
-        // In I2C mode, which is what the Z1 has USCI_B1 for, both of its data flags raise the transmit vector.
-        var flags1 = new Msp430InterruptFlags(mote, cpu, 0x06, 0x07, 0x0A, (16, 0x0E), (17, 0x01));
-        _ = new Msp430Usci(mote, cpu, clocks, flags1, address: 0xD0, receiveFlag: 0x01);
-        _ = new Msp430I2c(mote, cpu, clocks, flags1, address: 0xD8, receiveFlag: 0x04, ownAddress: 0x17C);
 
-        var radio = new Cc2420(mote, cpu);
-        radio.Fifop = level => p1.Apply(2, level);
-        radio.Fifo = level => p1.Apply(3, level);
-        radio.Sfd = level => p4.Apply(1, level);
-        p1.Sampling += () => p1.Apply(4, radio.Cca);
-        var (radioPort, flash) = (new Cc2420Spi(radio), new Z1SerialFlash(mote));
-        p3.OutputsChanged += () => radioPort.Selected = (p3.Low & 0x01) != 0;
-        p4.OutputsChanged += () =>
-        {
-            flash.Selected = (p4.Low & 0x10) != 0;
-            radio.Supply(regulator: (p4.High & 0x20) != 0, reset: (p4.Low & 0x40) != 0);
-        };
-        var spi = new Msp430Usci(mote, cpu, clocks, flags0, address: 0x68, receiveFlag: 0x04);
-        spi.Sent += value => spi.Receive((byte)(radioPort.Exchange(value) | flash.Exchange(value)));
-        // The user's button pulls P2.5 low.
-        ports[1].Apply(5, true);
+        // In I2C mode, which is what the Z1 has USCI_B1 for, both of its data flags raise the transmit vector.
+        var flags1 = new Msp430InterruptFlags(
+            mote, cpu, UC1IE, UC1IFG, UCAxTXIFG | UCBxTXIFG,
+            (USCIAB1TX_VECTOR, UCAxTXIFG | UCBxTXIFG | UCBxRXIFG), (USCIAB1RX_VECTOR, UCAxRXIFG));
+        _ = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG);
+        _ = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA);
+
+        radio = new Cc2420Spi(WireRadio());
+        flash = new Z1SerialFlash(mote);
+        Port(3).OutputsChanged += () => radio.Selected = Port(3).DrivesLow(P3_CSn);
+        Port(4).OutputsChanged += () => flash.Selected = Port(4).DrivesLow(P4_FLASH_CS);
+        var spi = new Msp430Usci(mote, cpu, clocks, flags0, UCB0CTL0, UCBxRXIFG);
+        spi.Sent += value => spi.Receive(Exchange(value));
+
+        // The user's button pulls its pin low.
+        Port(2).Apply(P2_BUTTON, true);
     }
 
     public override void Reset()
@@ -49,17 +49,36 @@ public sealed class Z1Board : MotePeripheral
     }
 
     // The Monitor's way to the registers. The core has its own.
-    public override uint Read(uint offset, int size) => memory.Read(offset, size);
+    public override uint Read(uint offset, int size) => cpu.Memory.Read(offset, size);
 
-    public override void Write(uint offset, int size, uint value) => memory.Write(offset, size, value);
+    public override void Write(uint offset, int size, uint value) => cpu.Memory.Write(offset, size, value);
 
-    private static void Capture(Msp430Timer timer, int channel, int channels, bool level)
+    private Cc2420 WireRadio()
     {
-        if(channel >= 0 && channel < channels)
+        var (p1, p4) = (Port(1), Port(4));
+        var chip = new Cc2420(Mote, cpu)
         {
-            timer.Apply(channel, level);
-        }
+            Fifop = level => p1.Apply(P1_FIFOP, level),
+            Fifo = level => p1.Apply(P1_FIFO, level),
+            Sfd = level => p4.Apply(P4_SFD, level),
+        };
+        p1.Sampling += () => p1.Apply(P1_CCA, chip.Cca);
+        p4.OutputsChanged += () => chip.Supply(regulator: p4.DrivesHigh(P4_VREG_EN), reset: p4.DrivesLow(P4_RESETn));
+        return chip;
     }
 
-    private readonly Msp430Memory memory;
+    // One byte on USCI_B0's SPI bus.
+    private byte Exchange(byte value) => (byte)(radio.Exchange(value) | flash.Exchange(value));
+
+    private Msp430Port Port(int number) => ports[number - 1];
+
+    private readonly Msp430Core cpu;
+    private readonly Msp430Clocks clocks;
+    private readonly Msp430Port[] ports;
+    private readonly Cc2420Spi radio;
+    private readonly Z1SerialFlash flash;
+
+    // Each signal's pin within its port.
+    private const int P1_FIFOP = 2, P1_FIFO = 3, P1_CCA = 4, P2_BUTTON = 5, P3_CSn = 0;
+    private const int P4_SFD = 1, P4_FLASH_CS = 4, P4_VREG_EN = 5, P4_RESETn = 6;
 }

@@ -13,53 +13,83 @@ public sealed class Z1SerialFlash(Mote mote)
         }
         if(++count == 1)
         {
-            (command, address) = ((Commands)value, 0);
+            command = (Commands)value;
+            address = 0;
             return 0;
         }
         switch(command)
         {
-        case Commands.RDSR: return (byte)(writable ? 2 : 0);
-        case Commands.RDID: return count <= 4 ? Identity[count - 2] : (byte)0;
-        case var _ when count <= 4: address = (address << 8 | value) % Size; return 0;
+        case Commands.RDSR:
+            return (byte)(writable ? WEL : 0);
+        case Commands.RDID:
+            return count - 2 < Identity.Length ? Identity[count - 2] : (byte)0;
+        case var _ when count <= HeaderBytes:
+            address = (address << 8 | value) % Size;
+            return 0;
         case Commands.READ:
-        case Commands.FAST_READ when count > 5:
+        case Commands.FAST_READ when count > HeaderBytes + 1:
             var stored = Page[address % PageSize];
             address = (address + 1) % Size;
             return stored;
         case Commands.PP when writable:
-            Page[(address + count - 5) % PageSize] &= value;
+            Page[(address + count - HeaderBytes - 1) % PageSize] &= value;
             return 0;
-        default: return 0;
+        default:
+            return 0;
         }
     }
 
     public bool Selected
     {
+        get => selected;
         set
         {
             if(selected && !value && count > 0)
             {
                 Finish();
             }
-            (selected, count) = (value, value ? count : 0);
+            selected = value;
+            count = value ? count : 0;
         }
     }
 
     private void Finish()
     {
-        if(writable && command is Commands.PP or Commands.SE or Commands.BE)
+        switch(command)
         {
-            mote.Warn("wrote to the serial flash, whose time and current are not modelled");
-            foreach(var (number, page) in pages)
-            {
-                if(command == Commands.BE || (command == Commands.SE && number * PageSize / SectorSize == address / SectorSize))
-                {
-                    Array.Fill(page, Erased);
-                }
-            }
-            holdsId &= command == Commands.PP || (command == Commands.SE && address >= SectorSize);
+        case Commands.WREN:
+            writable = true;
+            break;
+        case Commands.WRDI or Commands.WRSR:
+            writable = false;
+            break;
+        case Commands.PP when writable:
+            StartWriting();
+            break;
+        case Commands.SE when writable:
+            Erase(address - address % SectorSize, SectorSize);
+            StartWriting();
+            break;
+        case Commands.BE when writable:
+            Erase(0, Size);
+            StartWriting();
+            break;
         }
-        writable = command == Commands.WREN || (writable && command is not (Commands.WRDI or Commands.WRSR or Commands.PP or Commands.SE or Commands.BE));
+    }
+
+    private void StartWriting()
+    {
+        mote.Warn("wrote to the serial flash, whose time and current are not modelled");
+        writable = false;
+    }
+
+    private void Erase(int start, int size)
+    {
+        for(var number = start / PageSize; number < (start + size) / PageSize; number++)
+        {
+            pages.Remove(number);
+        }
+        holdsId &= start > 0;
     }
 
     private byte[] Page
@@ -68,7 +98,8 @@ public sealed class Z1SerialFlash(Mote mote)
         {
             if(!pages.TryGetValue(address / PageSize, out var page))
             {
-                Array.Fill(page = pages[address / PageSize] = new byte[PageSize], Erased);
+                page = pages[address / PageSize] = new byte[PageSize];
+                Array.Fill(page, Erased);
                 if(address < PageSize && holdsId)
                 {
                     // Contiki stores every byte inverted: 0xAD, 0xDE, and then the id, high byte first.
@@ -79,6 +110,7 @@ public sealed class Z1SerialFlash(Mote mote)
         }
     }
 
+    // By number. A page that is not here is erased.
     private readonly Dictionary<int, byte[]> pages = [];
     private Commands command;
     private int count, address;
@@ -86,8 +118,16 @@ public sealed class Z1SerialFlash(Mote mote)
 
     private static ReadOnlySpan<byte> Identity => [0x20, 0x20, 0x15];
 
-    private const int Size = 1 << 21, SectorSize = 1 << 16, PageSize = 256;
+    // A command's header is its code and three bytes of address.
+    private const int Size = 1 << 21, SectorSize = 1 << 16, PageSize = 256, HeaderBytes = 4;
     private const byte Erased = 0xFF;
 
-    private enum Commands { WRSR = 0x01, PP, READ, WRDI, RDSR, WREN, FAST_READ = 0x0B, RDID = 0x9F, BE = 0xC7, SE = 0xD8 }
+    // The status register.
+    private const int WEL = 0x02;
+
+    private enum Commands
+    {
+        WRSR = 0x01, PP, READ, WRDI, RDSR, WREN,
+        FAST_READ = 0x0B, RDID = 0x9F, BE = 0xC7, SE = 0xD8,
+    }
 }
