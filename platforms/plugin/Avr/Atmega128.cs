@@ -10,36 +10,29 @@ public sealed class Atmega128 : IPeripheral
         io = cpu.Io;
         mote.Resetting += Reset;
         var mcucr = io.Bits((int)MCUCR);
-        var sleep = new AvrSleep(
-            mote, cpu, () => mcucr.Has(SE) ? (AvrSleep.Modes)(mcucr.Value >> 3 & 3 | mcucr.Value & SM2) : null,
-            unclockedVectors: 0xFF << 1, timerVectors: 3 << 15);
+        AvrSleep.Modes? Mode() => mcucr.Has(SE) ? (AvrSleep.Modes)(mcucr.Field(SM10) | mcucr.Value & SM2) : null;
+        var sleep = new AvrSleep(mote, cpu, Mode, unclockedVectors: 0xFF << INT0, timerVectors: 3 << TIMER0_COMP);
 
-        (Registers Pin, Registers Ddr)[] ports = [(PINA, DDRA), (PINB, DDRB), (PINC, DDRC), (PIND, DDRD), (PINE, DDRE), (PINF, DDRF), (PING, DDRG)];
-        Ports = [.. ports.Select((port, i) => new AvrPort(mote, io, i, (int)port.Pin, (int)port.Ddr, toggles: false))];
+        Registers[] pins = [PINA, PINB, PINC, PIND, PINE, PINF, PING];
+        Registers[] directions = [DDRA, DDRB, DDRC, DDRD, DDRE, DDRF, DDRG];
+        Ports = [.. pins.Select((pin, i) => new AvrPort(mote, io, i, (int)pin, (int)directions[i], toggles: false))];
         for(var i = 0; i < 8; i++)
         {
-            _ = new AvrPinInterrupt(cpu, i, Port(i < 4 ? 'D' : 'E'), i, (int)(i < 4 ? EICRA : EICRB), (int)EIFR, (int)EIMSK);
+            var (port, eicr) = i < 4 ? (Port('D'), EICRA) : (Port('E'), EICRB);
+            _ = new AvrPinInterrupt(cpu, i, port, i, (int)eicr, (int)EIFR, (int)EIMSK);
         }
 
-        AvrInterrupt Flag(int vector, int bit) => new(cpu, vector, ((int)TIFR, bit), ((int)TIMSK, bit));
-        AvrInterrupt Extended(int vector, int bit) => new(cpu, vector, ((int)ETIFR, bit), ((int)ETIMSK, bit));
-        new AvrTimer(mote, cpu, sleep, [(int)TCCR0], (int)TCNT0, 0, AvrTimer.FineDividers, Flag(16, 0), ((int)OCR0, Flag(15, 1)))
-            .AddCrystal((int)ASSR, select: 3, busyFlags: 7);
-        _ = new AvrTimer(
-            mote, cpu, sleep, [(int)TCCR1A, (int)TCCR1B], (int)TCNT1L, (int)ICR1L, AvrTimer.Dividers,
-            Flag(14, 2), ((int)OCR1AL, Flag(12, 4)), ((int)OCR1BL, Flag(13, 3)), ((int)OCR1CL, Extended(24, 0)));
-        _ = new AvrTimer(mote, cpu, sleep, [(int)TCCR2], (int)TCNT2, 0, AvrTimer.Dividers, Flag(10, 6), ((int)OCR2, Flag(9, 7)));
-        _ = new AvrTimer(
-            mote, cpu, sleep, [(int)TCCR3A, (int)TCCR3B], (int)TCNT3L, (int)ICR3L, AvrTimer.Dividers,
-            Extended(29, 2), ((int)OCR3AL, Extended(26, 4)), ((int)OCR3BL, Extended(27, 3)), ((int)OCR3CL, Extended(28, 1)));
+        AddTimers(mote, cpu, sleep);
 
-        var console = new AvrUsart(mote, cpu, sleep, 18, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
+        var console = new AvrUsart(
+            mote, cpu, sleep, USART0_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
         console.Sent += mote.Serial.Print;
         mote.Serial.Typed += console.Receive;
-        Usart1 = new AvrUsart(mote, cpu, sleep, 30, (int)UDR1, (int)UCSR1A, (int)UCSR1B, (int)UCSR1C, (int)UBRR1L, (int)UBRR1H);
-        Spi = new AvrSpi(mote, cpu, sleep, 17, (int)SPCR);
-        Adc = new AvrAdc(mote, cpu, 21, (int)ADCL, (int)ADMUX);
-        _ = new AvrWatchdog(mote, cpu, (int)WDTCR, 14_800 * Ps.Microsecond);
+        Usart1 = new AvrUsart(
+            mote, cpu, sleep, USART1_RX, (int)UDR1, (int)UCSR1A, (int)UCSR1B, (int)UCSR1C, (int)UBRR1L, (int)UBRR1H);
+        Spi = new AvrSpi(mote, cpu, sleep, SPI_STC, (int)SPCR);
+        Adc = new AvrAdc(mote, cpu, ADC, (int)ADCL, (int)ADMUX);
+        _ = new AvrWatchdog(mote, cpu, (int)WDTCR, shortest: 14_800 * Ps.Microsecond);
 
         // These only hold their value: the currents that they switch are not told apart.
         io.Bits((int)ACSR);
@@ -68,9 +61,48 @@ public sealed class Atmega128 : IPeripheral
         UBRR0H = 0x90, UCSR0C = 0x95, UBRR1H = 0x98, UBRR1L, UCSR1B, UCSR1A, UDR1, UCSR1C,
     }
 
+    private static void AddTimers(Mote mote, AvrCore cpu, AvrSleep sleep)
+    {
+        AvrInterrupt Flag(int vector, int bit) => new(cpu, vector, ((int)TIFR, bit), ((int)TIMSK, bit));
+        AvrInterrupt Extended(int vector, int bit) => new(cpu, vector, ((int)ETIFR, bit), ((int)ETIMSK, bit));
+        var timer0 = new AvrTimer(
+            mote, cpu, sleep, [(int)TCCR0], (int)TCNT0, 0, AvrTimer.FineDividers,
+            Flag(TIMER0_OVF, TOV0),
+            ((int)OCR0, Flag(TIMER0_COMP, OCF0)));
+        timer0.AddCrystal((int)ASSR, select: AS0, busyFlags: TCN0UB | OCR0UB | TCR0UB);
+        _ = new AvrTimer(
+            mote, cpu, sleep, [(int)TCCR1A, (int)TCCR1B], (int)TCNT1L, (int)ICR1L, AvrTimer.Dividers,
+            Flag(TIMER1_OVF, TOV1),
+            ((int)OCR1AL, Flag(TIMER1_COMPA, OCF1A)),
+            ((int)OCR1BL, Flag(TIMER1_COMPB, OCF1B)),
+            ((int)OCR1CL, Extended(TIMER1_COMPC, OCF1C)));
+        _ = new AvrTimer(
+            mote, cpu, sleep, [(int)TCCR2], (int)TCNT2, 0, AvrTimer.Dividers,
+            Flag(TIMER2_OVF, TOV2),
+            ((int)OCR2, Flag(TIMER2_COMP, OCF2)));
+        _ = new AvrTimer(
+            mote, cpu, sleep, [(int)TCCR3A, (int)TCCR3B], (int)TCNT3L, (int)ICR3L, AvrTimer.Dividers,
+            Extended(TIMER3_OVF, TOV3),
+            ((int)OCR3AL, Extended(TIMER3_COMPA, OCF3A)),
+            ((int)OCR3BL, Extended(TIMER3_COMPB, OCF3B)),
+            ((int)OCR3CL, Extended(TIMER3_COMPC, OCF3C)));
+    }
+
     private AvrPort[] Ports { get; }
 
     private readonly AvrIo io;
 
-    private const int SE = 0x20, SM2 = 4;
+    // Masks in MCUCR, and in ASSR.
+    private const int SE = 0x20, SM10 = 0x18, SM2 = 0x04;
+    private const int AS0 = 0x08, TCN0UB = 0x04, OCR0UB = 0x02, TCR0UB = 0x01;
+
+    // The numbers of the bits in TIFR, and in ETIFR.
+    private const int OCF2 = 7, TOV2 = 6, OCF1A = 4, OCF1B = 3, TOV1 = 2, OCF0 = 1, TOV0 = 0;
+    private const int OCF3A = 4, OCF3B = 3, TOV3 = 2, OCF3C = 1, OCF1C = 0;
+
+    // Vectors, where the reset is 0.
+    private const int INT0 = 1, TIMER2_COMP = 9, TIMER2_OVF = 10;
+    private const int TIMER1_COMPA = 12, TIMER1_COMPB = 13, TIMER1_OVF = 14, TIMER0_COMP = 15, TIMER0_OVF = 16;
+    private const int SPI_STC = 17, USART0_RX = 18, ADC = 21, TIMER1_COMPC = 24;
+    private const int TIMER3_COMPA = 26, TIMER3_COMPB = 27, TIMER3_COMPC = 28, TIMER3_OVF = 29, USART1_RX = 30;
 }

@@ -9,40 +9,48 @@ public sealed class Atmega328P : IPeripheral
     {
         io = cpu.Io;
         mote.Resetting += Reset;
-        var smcr = io.Bits((int)SMCR, 15);
-        var sleep = new AvrSleep(
-            mote, cpu, () => smcr.Has(1) ? (AvrSleep.Modes)(smcr.Value >> 1) : null, unclockedVectors: 0x3F << 1, timerVectors: 7 << 7);
+        var smcr = io.Bits((int)SMCR, SM | SE);
+        AvrSleep.Modes? Mode() => smcr.Has(SE) ? (AvrSleep.Modes)smcr.Field(SM) : null;
+        // The six vectors from INT0 to WDT need no clock.
+        var sleep = new AvrSleep(mote, cpu, Mode, unclockedVectors: 0x3F << INT0, timerVectors: 7 << TIMER2_COMPA);
 
-        AvrPort[] ports = [.. new[] { PINB, PINC, PIND }.Select((pin, i) => new AvrPort(mote, io, 1 + i, (int)pin, (int)pin + 1, toggles: true))];
+        Registers[] inputs = [PINB, PINC, PIND];
+        var ports = inputs.Select((pin, i) => new AvrPort(mote, io, 1 + i, (int)pin, (int)pin + 1, toggles: true))
+            .ToArray();
         foreach(var (i, port) in ports.Index())
         {
-            var change = new AvrInterrupt(cpu, 3 + i, ((int)PCIFR, i), ((int)PCICR, i));
+            var change = new AvrInterrupt(cpu, PCINT0 + i, ((int)PCIFR, i), ((int)PCICR, i));
             var mask = io.Bits((int)PCMSK0 + i);
             port.Changed += pins => change.Raised |= mask.Has(pins);
         }
+        // INT0 and INT1 are PD2 and PD3.
         for(var i = 0; i < 2; i++)
         {
             _ = new AvrPinInterrupt(cpu, i, ports[2], 2 + i, (int)EICRA, (int)EIFR, (int)EIMSK);
         }
 
         // `vector` is that of compare match A. B and the overflow follow it.
-        AvrTimer Timer(int number, int vector, Registers tccrA, Registers tcnt, Registers ocrA, Registers icr, int[] dividers)
+        AvrTimer Timer(int number, int vector, Registers tccrA, Registers tcnt, Registers ocrA, Registers icr = 0)
         {
-            AvrInterrupt Flag(int offset, int bit) => new(cpu, vector + offset, ((int)TIFR0 + number, bit), ((int)TIMSK0 + number, bit));
+            AvrInterrupt Flag(int offset, int bit) =>
+                new(cpu, vector + offset, ((int)TIFR0 + number, bit), ((int)TIMSK0 + number, bit));
+            var ocrB = ocrA + (icr == 0 ? 1 : 2);
+            var dividers = number == 2 ? AvrTimer.FineDividers : AvrTimer.Dividers;
             return new AvrTimer(
                 mote, cpu, sleep, [(int)tccrA, (int)tccrA + 1], (int)tcnt, (int)icr, dividers,
-                Flag(2, 0), ((int)ocrA, Flag(0, 1)), ((int)ocrA + (icr == 0 ? 1 : 2), Flag(1, 2)));
+                Flag(2, TOVn), ((int)ocrA, Flag(0, OCFnA)), ((int)ocrB, Flag(1, OCFnB)));
         }
-        Timer(0, 14, TCCR0A, TCNT0, OCR0A, 0, AvrTimer.Dividers);
-        Timer(1, 11, TCCR1A, TCNT1L, OCR1AL, ICR1L, AvrTimer.Dividers);
-        Timer(2, 7, TCCR2A, TCNT2, OCR2A, 0, AvrTimer.FineDividers);
+        Timer(0, TIMER0_COMPA, TCCR0A, TCNT0, OCR0A);
+        Timer(1, TIMER1_COMPA, TCCR1A, TCNT1L, OCR1AL, ICR1L);
+        Timer(2, TIMER2_COMPA, TCCR2A, TCNT2, OCR2A);
 
-        var console = new AvrUsart(mote, cpu, sleep, 18, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
+        var console = new AvrUsart(
+            mote, cpu, sleep, USART_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
         console.Sent += mote.Serial.Print;
         mote.Serial.Typed += console.Receive;
-        _ = new AvrSpi(mote, cpu, sleep, 17, (int)SPCR);
-        _ = new AvrAdc(mote, cpu, 21, (int)ADCL, (int)ADMUX);
-        _ = new AvrWatchdog(mote, cpu, (int)WDTCSR, 16 * Ps.Millisecond, vector: 6);
+        _ = new AvrSpi(mote, cpu, sleep, SPI_STC, (int)SPCR);
+        _ = new AvrAdc(mote, cpu, ADC, (int)ADCL, (int)ADMUX);
+        _ = new AvrWatchdog(mote, cpu, (int)WDTCSR, shortest: 16 * Ps.Millisecond, WDT);
 
         // These only hold their value: the currents that some of them switch are not told apart.
         foreach(var register in new[] { GPIOR0, GPIOR1, GPIOR2, ACSR, MCUSR, MCUCR, PRR, DIDR0, DIDR1 })
@@ -70,4 +78,14 @@ public sealed class Atmega328P : IPeripheral
     }
 
     private readonly AvrIo io;
+
+    // SMCR
+    private const int SM = 0x0E, SE = 0x01;
+
+    // The numbers of the bits in TIFRn.
+    private const int OCFnB = 2, OCFnA = 1, TOVn = 0;
+
+    // Vectors, where the reset is 0.
+    private const int INT0 = 1, PCINT0 = 3, WDT = 6, TIMER2_COMPA = 7, TIMER1_COMPA = 11, TIMER0_COMPA = 14;
+    private const int SPI_STC = 17, USART_RX = 18, ADC = 21;
 }

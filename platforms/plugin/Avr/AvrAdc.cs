@@ -8,10 +8,10 @@ public sealed class AvrAdc
     {
         this.mote = mote;
         var (io, adcsra) = (cpu.Io, adcl + 2);
-        adif = new AvrInterrupt(cpu, vector, (adcsra, 4), (adcsra, 3));
+        adif = new AvrInterrupt(cpu, vector, (adcsra, ADIF), (adcsra, ADIE));
         converted = new Alarm(mote, Finish);
         mux = io.Bits(admux);
-        control = io.Bits(adcsra, ADEN | ADSC | ADATE | 7, Start);
+        control = io.Bits(adcsra, ADEN | ADSC | ADATE | ADPS, Start);
         io.Map(adcsra, () => converted.IsSet ? ADSC : 0, _ => { });
         io.Map(adcl, () => result, _ => { });
         io.Map(adcl + 1, () => result >> 8, _ => { });
@@ -34,7 +34,7 @@ public sealed class AvrAdc
         }
         else if(control.Has(ADSC) && !converted.IsSet)
         {
-            var cycles = (warm ? 13 : 25) << Math.Max(1, control.Value & 7);
+            var cycles = (warm ? ConversionClocks : FirstConversionClocks) << Math.Max(1, control.Field(ADPS));
             converted.After((long)(cycles / mote.Core.Hz * Ps.Second));
         }
         control.Value &= ~ADSC;
@@ -42,12 +42,13 @@ public sealed class AvrAdc
 
     private void Finish()
     {
-        var channel = mux.Value & 0x1F;
+        var channel = mux.Field(MUX);
         if(!Inputs.TryGetValue(channel, out var input))
         {
             mote.Warn($"read 0 from ADC channel {channel}, where no signal is modelled");
         }
-        (result, warm) = ((input?.Invoke() ?? 0) << (mux.Has(ADLAR) ? 6 : 0), true);
+        result = (input?.Invoke() ?? 0) << (mux.Has(ADLAR) ? 6 : 0);
+        warm = true;
         adif.Raised = true;
     }
 
@@ -58,5 +59,12 @@ public sealed class AvrAdc
     private int result;
     private bool warm;
 
-    private const int ADEN = 0x80, ADSC = 0x40, ADATE = 0x20, ADLAR = 0x20;
+    private const int ConversionClocks = 13, FirstConversionClocks = 25;
+
+    // ADCSRA: the numbers of the interrupt's bits, and masks for the others.
+    private const int ADIF = 4, ADIE = 3;
+    private const int ADEN = 0x80, ADSC = 0x40, ADATE = 0x20, ADPS = 0x07;
+
+    // ADMUX
+    private const int ADLAR = 0x20, MUX = 0x1F;
 }

@@ -5,5 +5,8 @@ public sealed class AvrBits
 {
     public bool Has(int mask) => (Value & mask) != 0;
 
+    // The number in the bits that `mask` covers.
+    public int Field(int mask) => (Value & mask) / (mask & -mask);
+
     public int Value;
 }

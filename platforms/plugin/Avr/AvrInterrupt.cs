@@ -4,7 +4,8 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // to it, unless it is `held`: then only its peripheral clears it.
 public sealed class AvrInterrupt
 {
-    public AvrInterrupt(AvrCore cpu, int vector, (int Address, int Bit) flag, (int Address, int Bit) enable, bool held = false)
+    public AvrInterrupt(
+        AvrCore cpu, int vector, (int Address, int Bit) flag, (int Address, int Bit) enable, bool held = false)
     {
         this.cpu = cpu;
         this.vector = vector;
@@ -31,12 +32,16 @@ public sealed class AvrInterrupt
     public bool Raised
     {
         get => raised;
-        set => cpu.Request(vector, (raised = value) && Enabled);
+        set
+        {
+            raised = value;
+            cpu.Request(vector, raised && Enabled);
+        }
     }
 
     public bool Enabled => enabled.Value != 0;
 
-    // For a peripheral that works its flags out on demand: called before the firmware uses the flag or the enable bit.
+    // Called before the firmware uses the flag or the enable bit, for a peripheral that works flags out on demand.
     public Action Refresh;
 
     // Called once the firmware or the core has cleared the flag.

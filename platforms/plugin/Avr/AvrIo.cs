@@ -6,9 +6,11 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // so each maps its own bits: a read gathers them, and a write goes to all.
 public sealed class AvrIo(Mote mote)
 {
-    public void Map(Enum register, Func<int> read, Action<int> write) => Map(Convert.ToInt32(register), read, write);
+    public void Map(Enum register, Func<int> read, Action<int> write) =>
+        Map(Convert.ToInt32(register), read, write);
 
-    public void Map(int address, Func<int> read, Action<int> write) => fields[address] = new Field(read, write, fields[address]);
+    public void Map(int address, Func<int> read, Action<int> write) =>
+        fields[address] = new Field(read, write, fields[address]);
 
     // Bits that hold what was written, and are `initial` after a reset.
     public AvrBits Bits(int address, int mask = 0xFF, Action changed = null, int initial = 0)

@@ -8,7 +8,8 @@ public sealed class AvrPort
     {
         this.mote = mote;
         this.number = number;
-        (direction, output) = (io.Bits(ddr, changed: Update), io.Bits(ddr + 1, changed: Update));
+        direction = io.Bits(ddr, changed: Update);
+        output = io.Bits(ddr + 1, changed: Update);
         io.Map(pin, () => Levels, value =>
         {
             output.Value ^= toggles ? value : 0;
@@ -27,7 +28,8 @@ public sealed class AvrPort
     // The outside drives `pins` to `levels`.
     public void Apply(int pins, int levels)
     {
-        (appliedPins, applied) = (appliedPins | pins, applied & ~pins | levels & pins);
+        appliedPins |= pins;
+        applied = applied & ~pins | levels & pins;
         Update();
     }
 

@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The sleep modes ("Power Management and Sleep Modes"): which clocks stop, what wakes the core, and how long that takes.
+// The sleep modes ("Power Management and Sleep Modes"): which clocks stop, what wakes the core, and how soon.
 public sealed class AvrSleep
 {
     // `mode` is what SLEEP would enter now, or null if SE is clear. The masks have a bit for each vector

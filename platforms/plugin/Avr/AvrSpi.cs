@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The SPI. As a slave it moves whole bytes when its master says so. As a master it keeps time, with nothing on the bus.
+// The SPI. As a slave it moves whole bytes when its master says so. As a master it keeps time, on an empty bus.
 public sealed class AvrSpi
 {
     // SPSR and SPDR follow SPCR.
@@ -8,12 +8,14 @@ public sealed class AvrSpi
     {
         this.mote = mote;
         this.sleep = sleep;
-        spif = new AvrInterrupt(cpu, vector, (spcr + 1, 7), (spcr, 7), held: true);
+        var (spsr, spdr) = (spcr + 1, spcr + 2);
+        spif = new AvrInterrupt(cpu, vector, (spsr, SPIF), (spcr, SPIE), held: true);
         spif.Refresh = () => flagSeen = spif.Raised;
         cpu.Taken[vector] = () => spif.Raised = false;
-        (control, status) = (cpu.Io.Bits(spcr, 0x7F), cpu.Io.Bits(spcr + 1, SPI2X));
+        control = cpu.Io.Bits(spcr, ~(1 << SPIE));
+        status = cpu.Io.Bits(spsr, SPI2X);
         shifted = new Alarm(mote, () => Finish(0xFF));
-        cpu.Io.Map(spcr + 2, Read, Write);
+        cpu.Io.Map(spdr, Read, Write);
         cpu.Io.Resetting += shifted.Cancel;
     }
 
@@ -43,12 +45,16 @@ public sealed class AvrSpi
         if(control.Has(SPE) && control.Has(MSTR) && !shifted.IsSet)
         {
             mote.Warn("sent on its SPI bus, where no device is modelled");
-            var divider = Dividers[control.Value & 3] / (status.Has(SPI2X) ? 2 : 1);
+            var divider = Dividers[control.Field(SPR)] / (status.Has(SPI2X) ? 2 : 1);
             shifted.After((long)(8 * divider / mote.Core.Hz * Ps.Second));
         }
     }
 
-    private void ClearSeenFlag() => (spif.Raised, flagSeen) = (spif.Raised && !flagSeen, false);
+    private void ClearSeenFlag()
+    {
+        spif.Raised &= !flagSeen;
+        flagSeen = false;
+    }
 
     private readonly Mote mote;
     private readonly AvrSleep sleep;
@@ -60,5 +66,7 @@ public sealed class AvrSpi
 
     private static readonly int[] Dividers = [4, 16, 64, 128];
 
-    private const int SPE = 0x40, MSTR = 0x10, SPI2X = 1;
+    // SPCR and SPSR: the numbers of the interrupt's bits, and masks for the others.
+    private const int SPIE = 7, SPIF = 7;
+    private const int SPE = 0x40, MSTR = 0x10, SPR = 0x03, SPI2X = 0x01;
 }

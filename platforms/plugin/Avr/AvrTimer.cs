@@ -1,10 +1,11 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // A timer/counter of 8 or 16 bits. It does nothing tick by tick: it catches up when the firmware looks, and sets
-// an alarm for the next enabled interrupt. Output pins, input capture and the buffering of OCR in PWM are not modelled.
+// an alarm for the next enabled interrupt. Output pins, input capture and the buffering of OCR are not modelled.
 public sealed class AvrTimer
 {
-    // `controls` is TCCRnA and TCCRnB, or the one TCCRn of the ATmega128's 8-bit timers. `icr` is 0 on an 8-bit timer.
+    // `controls` is TCCRnA and TCCRnB, or the one TCCRn of the ATmega128's 8-bit timers.
+    // `icr` is 0 on an 8-bit timer.
     public AvrTimer(
         Mote mote, AvrCore cpu, AvrSleep sleep, int[] controls, int tcnt, int icr, int[] dividers,
         AvrInterrupt overflow, params (int Ocr, AvrInterrupt Interrupt)[] compares)
@@ -37,7 +38,8 @@ public sealed class AvrTimer
         io.Resetting += () =>
         {
             Array.Clear(ocr);
-            (counter.Count, capture, divider, busyUntil) = (0, 0, 0, 0);
+            counter.Count = capture = divider = 0;
+            busyUntil = 0;
             due.Cancel();
         };
     }
@@ -46,12 +48,13 @@ public sealed class AvrTimer
     // and all of `busyFlags` are set meanwhile.
     public void AddCrystal(int assr, int select, int busyFlags)
     {
-        asynchronous = io.Bits(assr, 1 << select, () => Change(Configure));
+        asynchronous = io.Bits(assr, select, () => Change(Configure));
         io.Map(assr, () => mote.Now < busyUntil ? busyFlags : 0, _ => { });
     }
 
     // What CS2:0 divide by. 0 stops the timer; so does a clock on a pin, which is not modelled.
-    public static readonly int[] Dividers = [0, 1, 8, 64, 256, 1024, 0, 0], FineDividers = [0, 1, 8, 32, 64, 128, 256, 1024];
+    public static readonly int[] Dividers = [0, 1, 8, 64, 256, 1024, 0, 0];
+    public static readonly int[] FineDividers = [0, 1, 8, 32, 64, 128, 256, 1024];
 
     // The bytes of a 16-bit register meet in TEMP, so that they are read and written at one moment.
     private void MapValue(int address, Func<int> read, Action<int> write)
@@ -87,30 +90,52 @@ public sealed class AvrTimer
 
     private void Configure()
     {
-        var (a, b) = (tccr[0].Value, tccr[^1].Value);
-        var (wgm, outputs) = tccr.Length == 1 ? (a >> 2 & 2 | a >> 6 & 1, a & 0x30) : (a & 3 | b >> 1 & (wide ? 12 : 4), a & 0xFC);
-        if(outputs != 0 || ((b & 7) != 0 && dividers[b & 7] == 0))
+        var select = tccr[^1].Field(CS);
+        var drivesPins = tccr[0].Has(tccr.Length == 1 ? COMn : COMnx);
+        if(drivesPins || (select != 0 && dividers[select] == 0))
         {
             mote.Warn("connected a timer to a pin, which is not modelled");
         }
-        counter.DualSlope = wide ? wgm is (>= 1 and <= 3) or (>= 8 and <= 11) : wgm is 1 or 5;
-        overflowsAtTop = wide ? wgm is (>= 5 and <= 7) or >= 14 : wgm is 3 or 7;
-        counter.Top = !wide ? (wgm is 2 or 5 or 7 ? ocr[0] : Max) : wgm switch
-        {
-            4 or 9 or 11 or 15 => ocr[0],
-            8 or 10 or 12 or 14 => capture,
-            0 or 13 => Max,
-            _ => (0x80 << (wgm & 3)) - 1,
-        };
+        (var waveform, counter.Top) = wide ? WideMode() : NarrowMode();
+        counter.DualSlope = waveform == Waveforms.PhaseCorrectPwm;
+        overflowsAtTop = waveform == Waveforms.FastPwm;
         var onCrystal = asynchronous?.Value > 0;
         clock = onCrystal ? mote.Crystal(CrystalHz) : ioClock;
-        divider = (onCrystal ? sleep.TimerOscillatorRuns : sleep.IoClockRuns) ? dividers[b & 7] : 0;
+        divider = (onCrystal ? sleep.TimerOscillatorRuns : sleep.IoClockRuns) ? dividers[select] : 0;
         tick = divider == 0 ? 0 : Edge / divider;
         if(onCrystal && mote.Power.Cpu == Ledger.Active && !mote.Core.Asleep)
         {
             busyUntil = clock.TimeOf(Edge + 2);
         }
     }
+
+    // The two tables "Waveform Generation Mode Bit Description": the waveform and TOP.
+    private (Waveforms, int) NarrowMode() => Wgm switch
+    {
+        1 => (Waveforms.PhaseCorrectPwm, Max),
+        2 => (Waveforms.Ctc, ocr[0]),
+        3 => (Waveforms.FastPwm, Max),
+        5 => (Waveforms.PhaseCorrectPwm, ocr[0]),
+        7 => (Waveforms.FastPwm, ocr[0]),
+        _ => (Waveforms.Normal, Max),
+    };
+
+    private (Waveforms, int) WideMode() => Wgm switch
+    {
+        1 => (Waveforms.PhaseCorrectPwm, 0xFF),
+        2 => (Waveforms.PhaseCorrectPwm, 0x1FF),
+        3 => (Waveforms.PhaseCorrectPwm, 0x3FF),
+        4 => (Waveforms.Ctc, ocr[0]),
+        5 => (Waveforms.FastPwm, 0xFF),
+        6 => (Waveforms.FastPwm, 0x1FF),
+        7 => (Waveforms.FastPwm, 0x3FF),
+        8 or 10 => (Waveforms.PhaseCorrectPwm, capture),
+        9 or 11 => (Waveforms.PhaseCorrectPwm, ocr[0]),
+        12 => (Waveforms.Ctc, capture),
+        14 => (Waveforms.FastPwm, capture),
+        15 => (Waveforms.FastPwm, ocr[0]),
+        _ => (Waveforms.Normal, Max),
+    };
 
     private void CatchUp()
     {
@@ -147,8 +172,14 @@ public sealed class AvrTimer
         }
     }
 
-    private long TicksTo(int interrupt) =>
-        counter.TicksToLeave(interrupt > 0 ? ocr[interrupt - 1] : counter.DualSlope ? 0 : overflowsAtTop ? counter.Top : Max);
+    // Interrupt 0 is the overflow, and the others are the compare matches.
+    private long TicksTo(int interrupt) => counter.TicksToLeave(interrupt > 0 ? ocr[interrupt - 1] : OverflowsAt);
+
+    private int OverflowsAt => counter.DualSlope ? 0 : overflowsAtTop ? counter.Top : Max;
+
+    private int Wgm => tccr.Length == 1
+        ? tccr[0].Field(WGMn1) << 1 | tccr[0].Field(WGMn0)
+        : tccr[1].Field(wide ? WGMn32 : WGMn2) << 2 | tccr[0].Field(WGMn10);
 
     // The core's clock and this one round on their own, so an edge that is all but here counts.
     private long Edge => clock.EdgeAt(mote.Now + Ps.Nanosecond);
@@ -172,4 +203,11 @@ public sealed class AvrTimer
     private bool overflowsAtTop;
 
     private const int CrystalHz = 32768;
+
+    // Masks in TCCRnA, in TCCRnB, and in a lone TCCRn, which also has CS.
+    private const int COMnx = 0xFC, WGMn10 = 0x03;
+    private const int WGMn32 = 0x18, WGMn2 = 0x08, CS = 0x07;
+    private const int WGMn0 = 0x40, COMn = 0x30, WGMn1 = 0x08;
+
+    private enum Waveforms { Normal, Ctc, FastPwm, PhaseCorrectPwm }
 }

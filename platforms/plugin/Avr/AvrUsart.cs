@@ -4,16 +4,21 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public sealed class AvrUsart
 {
     // `vector` is that of RXC. UDRE and TXC follow it.
-    public AvrUsart(Mote mote, AvrCore cpu, AvrSleep sleep, int vector, int udr, int ucsrA, int ucsrB, int ucsrC, int ubrrL, int ubrrH)
+    public AvrUsart(
+        Mote mote, AvrCore cpu, AvrSleep sleep, int vector,
+        int udr, int ucsrA, int ucsrB, int ucsrC, int ubrrL, int ubrrH)
     {
         this.mote = mote;
         this.sleep = sleep;
         var io = cpu.Io;
-        rxc = new AvrInterrupt(cpu, vector, (ucsrA, 7), (ucsrB, 7), held: true);
-        udre = new AvrInterrupt(cpu, vector + 1, (ucsrA, 5), (ucsrB, 5), held: true);
-        txc = new AvrInterrupt(cpu, vector + 2, (ucsrA, 6), (ucsrB, 6));
-        (a, b, c) = (io.Bits(ucsrA, 3), io.Bits(ucsrB, 0x1D), io.Bits(ucsrC, initial: 6));
-        (low, high) = (io.Bits(ubrrL), io.Bits(ubrrH, 15));
+        rxc = new AvrInterrupt(cpu, vector, (ucsrA, RXC), (ucsrB, RXC), held: true);
+        udre = new AvrInterrupt(cpu, vector + 1, (ucsrA, UDRE), (ucsrB, UDRE), held: true);
+        txc = new AvrInterrupt(cpu, vector + 2, (ucsrA, TXC), (ucsrB, TXC));
+        a = io.Bits(ucsrA, U2X | MPCM);
+        b = io.Bits(ucsrB, RXEN | TXEN | UCSZ2 | TXB8);
+        c = io.Bits(ucsrC, initial: UCSZ10);
+        low = io.Bits(ubrrL);
+        high = io.Bits(ubrrH, UBRR11_8);
         shifted = new Alarm(mote, FinishByte);
         io.Map(udr, Take, Send);
         sleep.ClocksChanged += () =>
@@ -53,8 +58,10 @@ public sealed class AvrUsart
     {
         get
         {
-            var bits = 7 + (b.Has(UCSZ2) ? 4 : c.Value >> 1 & 3) + (c.Has(UPM1) ? 1 : 0) + (c.Has(USBS) ? 1 : 0);
-            return (long)(bits * (a.Has(U2X) ? 8 : 16) * ((high.Value << 8 | low.Value) + 1) / mote.Core.Hz * Ps.Second);
+            var dataBits = b.Has(UCSZ2) ? 9 : 5 + c.Field(UCSZ10);
+            var bits = 1 + dataBits + (c.Has(UPM1) ? 1 : 0) + (c.Has(USBS) ? 2 : 1);
+            var cyclesPerBit = (a.Has(U2X) ? 8 : 16) * ((high.Value << 8 | low.Value) + 1);
+            return (long)(bits * cyclesPerBit / mote.Core.Hz * Ps.Second);
         }
     }
 
@@ -109,5 +116,12 @@ public sealed class AvrUsart
     private readonly Queue<byte> received = [];
     private byte buffered, shifting;
 
-    private const int U2X = 2, RXEN = 0x10, TXEN = 8, UCSZ2 = 4, UPM1 = 0x20, USBS = 8;
+    // The numbers of the flags' bits in UCSRnA, which are also those of their enable bits in UCSRnB.
+    private const int RXC = 7, TXC = 6, UDRE = 5;
+
+    // Masks in UCSRnA, UCSRnB, UCSRnC and UBRRnH.
+    private const int U2X = 0x02, MPCM = 0x01;
+    private const int RXEN = 0x10, TXEN = 0x08, UCSZ2 = 0x04, TXB8 = 0x01;
+    private const int UPM1 = 0x20, USBS = 0x08, UCSZ10 = 0x06;
+    private const int UBRR11_8 = 0x0F;
 }

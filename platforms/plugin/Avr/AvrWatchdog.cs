@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The watchdog, which runs in every sleep mode. It takes any write, without the timed sequence that the chip asks for.
+// The watchdog, which runs in every sleep mode. It takes any write, without the chip's timed sequence.
 public sealed class AvrWatchdog
 {
     // `shortest` is the timeout with WDP at 0. A `vector` of 0 means that it can only reset.
@@ -11,9 +11,9 @@ public sealed class AvrWatchdog
         timeout = new Alarm(mote, Expire);
         if(vector != 0)
         {
-            wdif = new AvrInterrupt(cpu, vector, (wdtcsr, 7), (wdtcsr, 6)) { Refresh = Arm };
+            wdif = new AvrInterrupt(cpu, vector, (wdtcsr, WDIF), (wdtcsr, WDIE)) { Refresh = Arm };
         }
-        control = cpu.Io.Bits(wdtcsr, WDE | 7 | (vector != 0 ? WDP3 : 0), Restart);
+        control = cpu.Io.Bits(wdtcsr, WDE | WDP | (vector != 0 ? WDP3 : 0), Restart);
         cpu.WdrExecuted = Restart;
         cpu.Io.Resetting += Restart;
     }
@@ -33,7 +33,7 @@ public sealed class AvrWatchdog
         }
         else if(!timeout.IsSet)
         {
-            timeout.After(shortest << (control.Value & 7 | (control.Has(WDP3) ? 8 : 0)));
+            timeout.After(shortest << (control.Field(WDP) | (control.Has(WDP3) ? 8 : 0)));
         }
     }
 
@@ -56,5 +56,7 @@ public sealed class AvrWatchdog
     private readonly AvrBits control;
     private bool interrupted;
 
-    private const int WDE = 8, WDP3 = 0x20;
+    // WDTCSR: the numbers of the interrupt's bits, and masks for the others.
+    private const int WDIF = 7, WDIE = 6;
+    private const int WDP3 = 0x20, WDE = 0x08, WDP = 0x07;
 }

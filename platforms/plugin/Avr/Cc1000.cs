@@ -15,7 +15,7 @@ public sealed class Cc1000 : IPeripheral
         firstBit = new Alarm(mote, () => radio.Feed(spi.Outgoing));
         lastBit = new Alarm(mote, FinishByte);
         _ = new Cc1000Bus(chip.Port('D'), Read, Write);
-        chip.Adc.Inputs[0] = () => mode == Modes.Rx && mote.Now >= radio.ListeningFrom && !radio.ChannelClear ? StrongRssi : QuietRssi;
+        chip.Adc.Inputs[RssiChannel] = () => HearsCarrier ? StrongRssi : QuietRssi;
     }
 
     public void Reset()
@@ -26,7 +26,11 @@ public sealed class Cc1000 : IPeripheral
         Enter(Modes.Off);
     }
 
-    private int Read(int address) => registers[address] | ((Registers)address == Registers.CAL && mote.Now >= calibratedAt ? CAL_COMPLETE : 0);
+    private int Read(int address) => (Registers)address switch
+    {
+        Registers.CAL when mote.Now >= calibratedAt => registers[address] | CAL_COMPLETE,
+        _ => registers[address],
+    };
 
     private void Write(int address, int value)
     {
@@ -34,13 +38,10 @@ public sealed class Cc1000 : IPeripheral
         switch((Registers)address)
         {
             case Registers.MAIN:
-                var side = (value & RXTX) != 0 ? TX_PD : RX_PD;
-                Enter((value & CORE_PD) != 0 ? Modes.Off
-                    : (value & (side | FS_PD | BIAS_PD | RESET_N)) != RESET_N ? Modes.Idle
-                    : side == TX_PD ? Modes.Tx : Modes.Rx);
+                Enter(ModeOf(value));
                 break;
             case Registers.CAL when (value & CAL_START) != 0:
-                var referenceMhz = CrystalMhz / Math.Max(2, registers[(int)Registers.PLL] >> 3 & 15);
+                var referenceMhz = CrystalMhz / Math.Max(2, (registers[(int)Registers.PLL] & REFDIV) / REFDIV0);
                 calibratedAt = mote.Now + (long)(CalibrationAt1Mhz / referenceMhz);
                 break;
             case Registers.PA_POW when mode == Modes.Tx && value != 0:
@@ -50,6 +51,16 @@ public sealed class Cc1000 : IPeripheral
                 mote.Warn($"set the CC1000's MODEM0 to 0x{value:X2}, but only 0x55 (19.2 kbit/s) is modelled");
                 break;
         }
+    }
+
+    private static Modes ModeOf(int main)
+    {
+        if((main & CORE_PD) != 0)
+        {
+            return Modes.Off;
+        }
+        var (wanted, sideOff) = (main & RXTX) != 0 ? (Modes.Tx, TX_PD) : (Modes.Rx, RX_PD);
+        return (main & (sideOff | FS_PD | BIAS_PD | RESET_N)) == RESET_N ? wanted : Modes.Idle;
     }
 
     private void Enter(Modes next)
@@ -142,6 +153,8 @@ public sealed class Cc1000 : IPeripheral
         return dbm;
     }
 
+    private bool HearsCarrier => mode == Modes.Rx && mote.Now >= radio.ListeningFrom && !radio.ChannelClear;
+
     private readonly Mote mote;
     private readonly AvrSpi spi;
     private readonly Transceiver radio;
@@ -154,7 +167,8 @@ public sealed class Cc1000 : IPeripheral
 
     // The demodulator locks within two bytes of preamble. The trace leaves out seven more, which in
     // motewatt's driver are the rest of the preamble, the sync word and the length.
-    private static readonly Phy Air = new(8 * Ps.Second / 19200, SyncBytes: 2, HeaderBytes: 7, Turnaround: 250 * Ps.Microsecond);
+    private static readonly Phy Air =
+        new(8 * Ps.Second / 19200, SyncBytes: 2, HeaderBytes: 7, Turnaround: 250 * Ps.Microsecond);
 
     // At 433 MHz.
     private static readonly (int Setting, int Dbm)[] Levels = [(0x01, -20), (0x0F, 0), (0xFF, 10)];
@@ -163,9 +177,13 @@ public sealed class Cc1000 : IPeripheral
     private const double CrystalMhz = 14.7456;
 
     // What the ADC reads of the RSSI pin, whose voltage falls as the signal grows.
-    private const int QuietRssi = 0x160, StrongRssi = 0x60;
+    private const int RssiChannel = 0, QuietRssi = 0x160, StrongRssi = 0x60;
+
+    // The bits of MAIN, of PLL and of CAL, and a value of MODEM0.
     private const int RXTX = 0x80, RX_PD = 0x20, TX_PD = 0x10, FS_PD = 8, CORE_PD = 4, BIAS_PD = 2, RESET_N = 1;
-    private const int CAL_START = 0x80, CAL_COMPLETE = 8, Manchester38400 = 0x55;
+    private const int REFDIV = 0x78, REFDIV0 = 0x08;
+    private const int CAL_START = 0x80, CAL_COMPLETE = 0x08;
+    private const int Manchester38400 = 0x55;
 
     private enum Modes
     {

@@ -13,7 +13,7 @@ public sealed class Cc1000Bus
         {
             if((pins & PCLK) != 0 && (port.Levels & PCLK) == 0)
             {
-                Shift(port.Levels >> 7);
+                Shift((port.Levels & PDATA) != 0 ? 1 : 0);
             }
         };
     }
@@ -22,10 +22,11 @@ public sealed class Cc1000Bus
     {
         if((port.Levels & PALE) == 0)
         {
-            (header, dataBits) = ((header << 1 | bit) & 0xFF, 0);
+            header = (header << 1 | bit) & 0xFF;
+            dataBits = 0;
             port.Release(PDATA);
         }
-        else if(dataBits++ < 8 && (header & 1) == 0)
+        else if(dataBits++ < 8 && (header & WriteBit) == 0)
         {
             port.Apply(PDATA, read(header >> 1) << (dataBits - 1));
         }
@@ -45,4 +46,5 @@ public sealed class Cc1000Bus
     private int header, data, dataBits = 8;
 
     private const int PALE = 0x10, PCLK = 0x40, PDATA = 0x80;
+    private const int WriteBit = 0x01;
 }

@@ -46,7 +46,8 @@ public sealed class CoprocessorParallelPort : ICoprocessorPort
                 lines.Release(0xFF);
                 break;
             default:
-                throw new MoteFault("toggled the coprocessor's strobe while it drove the port, or before the result was ready");
+                throw new MoteFault(
+                    "toggled the coprocessor's strobe while it drove the port, or before the result was ready");
         }
     }
 
