@@ -114,7 +114,7 @@ def test_systick_counts_its_period(run_c):
         int main(void)
         {
             hal_init();
-            REG(0xE0001000) = 1, SYST_RVR = 999, SYST_CSR = 7;
+            REG(0xE000EDFC) = 1 << 24, REG(0xE0001000) = 1, SYST_RVR = 999, SYST_CSR = 7;
             while (ticks < 101) {}
             SYST_CSR = 0;
             print_number(last - first), print("\\n"), finish();

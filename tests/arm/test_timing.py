@@ -70,6 +70,7 @@ FLASH = {
 
 HARNESS = r"""
 #define DWT_CTRL REG(0xE0001000)
+#define DEMCR REG(0xE000EDFC)
 __attribute__((naked)) void svc_handler(void) { __asm__("bx lr"); }
 __attribute__((naked)) void pendsv_handler(void) { __asm__("bx lr"); }
 __attribute__((naked)) void systick_handler(void) { __asm__("bx lr"); }
@@ -100,7 +101,7 @@ def measure(run_c, board, pieces, set_up=""):
     """The cycles of each piece with a cold cache and with a warm one, with the harness's own."""
     functions = "".join(f'TIMED(piece{i}, "{piece}")\n' for i, piece in enumerate(pieces.values()))
     calls = "".join(f"report(piece{i});" for i in range(len(pieces)))
-    main = f"int main(void) {{ hal_init(); DWT_CTRL = 1; {set_up} {calls} finish(); }}"
+    main = f"int main(void) {{ hal_init(); DEMCR = 1 << 24, DWT_CTRL = 1; {set_up} {calls} finish(); }}"
     trace = run_c(HARNESS + functions + main, board)
     assert trace.fault is None
     lines = trace.nodes[0].serial[:-1]
@@ -119,7 +120,7 @@ def test_pipeline(without_wait_states, rule):
 
 @pytest.fixture(scope="module")
 def behind_vims(run_c):
-    controls = {"cache": 1, "line buffer": 3, "neither": 0x33}
+    controls = {"cache": 5, "line buffer": 3, "neither": 0x33}
     return {
         name: measure(run_c, "cc2650", FLASH, f"REG(0x40034004) = {control};")
         for name, control in controls.items()

@@ -8,14 +8,14 @@ from motewatt.boards import load_board
 from motewatt.build import Unit, build
 from motewatt.job import Job, Link, NodeSetup
 
-WRITE, READ, AWAIT, CALL, SPIN, SLEEP, MARK = range(1, 8)
+WRITE, READ, AWAIT, CALL, SPIN, SLEEP, MARK, WRITE_BYTE = range(1, 9)
 SHARED_BYTES = 768
 TICK_US = 1e6 / 32768
 
 
 @functools.cache
-def image(board):
-    return build(load_board(board), [Unit(Path(__file__).parent / "firmware" / "script.c")]).image
+def image(board, source="script.c"):
+    return build(load_board(board), [Unit(Path(__file__).parent / "firmware" / source)]).image
 
 
 class Script:
@@ -32,6 +32,9 @@ class Script:
 
     def write(self, address, value):
         return self.step(WRITE, address, value)
+
+    def write_byte(self, address, value):
+        return self.step(WRITE_BYTE, address, value)
 
     def read(self, *addresses):
         for address in addresses:
@@ -74,6 +77,12 @@ class Script:
         return NodeSetup(number, image(self.board), memory, inputs=self.inputs)
 
 
+def clocked(peripheral, **options):
+    """Powers the serial domain too, and opens the peripheral's gate for run mode."""
+    script = Script(**options).rom(14, 5, 2).wait_for(0x40082140, 2)
+    return script.rom(14, 7, peripheral).write(0x40082028, 1)
+
+
 class Result:
     def __init__(self, script, node):
         self.node = node
@@ -95,8 +104,9 @@ def attempt(simulate, *scripts):
     return simulate(Job(scripts[0].board, nodes, 10**9, links=links))
 
 
-def perform(simulate, *scripts):
-    """The trace of a run that must be clean, and then each node's result."""
+def perform(simulate, *scripts, warns=None):
+    """The trace of a run that must be clean but for the warning with those words, and then each node's result."""
     trace = attempt(simulate, *scripts)
-    assert (trace.fault, trace.warnings) == (None, ())
+    assert trace.fault is None
+    assert [warns in warning.text if warns else warning for warning in trace.warnings] == [True] * bool(warns)
     return trace, *map(Result, scripts, trace.nodes)

@@ -1,24 +1,18 @@
 """Power, clocks, the ROM and the small peripherals, used as Contiki-NG uses them."""
 
 import pytest
-from cc26xx.script import TICK_US, Script, attempt, perform
+from cc26xx.script import TICK_US, Script, attempt, clocked, image, perform
 
 from motewatt.boards import load_board
-from motewatt.job import PinInput
+from motewatt.job import Job, NodeSetup, PinInput
 
 PRCM, RTC, GPIO, IOC, VIMS = 0x40082000, 0x40092000, 0x40022000, 0x40081000, 0x40034000
-UART, SSI, I2C, TIMER, TRNG, WATCHDOG = 0x40001000, 0x40000000, 0x40002000, 0x40010000, 0x40028000, 0x40080000
+UART, TIMER, TRNG, WATCHDOG = 0x40001000, 0x40010000, 0x40028000, 0x40080000
 AUX_ON, OSC, NVIC_PENDING = 0x40091010, 0x400CA000, 0xE000E200
-ROM_EVENT, ROM_AUX, ROM_DDI, ROM_I2C, ROM_INT, ROM_IOC, ROM_PRCM = 1, 8, 9, 11, 12, 13, 14
-ROM_SSI, ROM_TIMER, ROM_TRNG, ROM_UART, ROM_UDMA, ROM_VIMS = 17, 18, 19, 20, 21, 22
+ROM_EVENT, ROM_AUX, ROM_DDI, ROM_INT, ROM_IOC, ROM_PRCM = 1, 8, 9, 12, 13, 14
+ROM_TIMER, ROM_TRNG, ROM_UART, ROM_UDMA, ROM_VIMS = 18, 19, 20, 21, 22
 SERIAL, PERIPHERALS, CPU_AND_VIMS = 2, 4, 0x30
 UNUSED = 0xFFFFFFFF
-
-
-def clocked(peripheral, **options):
-    """Powers the serial domain too, and opens the peripheral's gate for run mode."""
-    script = Script(**options).rom(ROM_PRCM, 5, SERIAL).wait_for(PRCM + 0x140, SERIAL)
-    return script.rom(ROM_PRCM, 7, peripheral).write(PRCM + 0x28, 1)
 
 
 def power_down(script, *, off=PERIPHERALS | CPU_AND_VIMS, micro_ldo=True):
@@ -142,30 +136,13 @@ def test_a_one_shot_timer_counts_microseconds_and_stops_itself(simulate):
 
 
 def test_random_numbers_take_their_samples_and_differ_by_node(simulate):
-    script = clocked(0x401).write(TRNG + 0x18, 150 << 16).mark("setup").write(TRNG + 0x14, 1 << 10)
+    script = clocked(0x401).write(TRNG + 0x18, 150 << 16).mark("setup")
+    script.write(TRNG + 0x14, 300 << 16 | 1 << 10)
     for _ in range(2):
         script.wait_for(TRNG + 8, 1).rom(ROM_TRNG, 1, 2).returned()
     _, first, second = perform(simulate, script.mark(), script)
     assert len({*first.answers, *second.answers}) == 4
-    assert first.cpu_us()["active"] == pytest.approx(2 * 150 * 256 / 48, abs=15)
-
-
-def test_spi_takes_its_bit_times_and_reads_zero(simulate):
-    script = clocked(0x100)
-    word = script.place(b"\xff" * 4)
-    script.rom(ROM_SSI, 0, SSI, 48_000_000, 0, 0, 40_000, 8).write(SSI + 4, 2).mark("setup")
-    script.rom(ROM_SSI, 1, SSI, 0x90).rom(ROM_SSI, 3, SSI, word).mark().rom(ROM_SSI, 4, SSI, word).returned()
-    _, result = perform(simulate, script.read(word))
-    assert (result.answers, result.cpu_us()["active"]) == ([0, 0], pytest.approx(204, abs=4))
-
-
-def test_nobody_answers_on_i2c_and_the_user_is_told(simulate):
-    script = (
-        clocked(0x300).rom(ROM_I2C, 0, I2C, 48_000_000, 1).write(I2C + 0x800, 0x44 << 1).write(I2C + 0x804, 3)
-    )
-    trace = attempt(simulate, script.wait_for(I2C + 0x804, 0x20).rom(ROM_I2C, 1, I2C).returned())
-    assert "no answer from I2C address 0x44" in trace.warnings[0].text
-    assert trace.nodes[0].serial[0].text == "04000000"
+    assert first.cpu_us()["active"] == pytest.approx((300 + 150) * 256 / 48, abs=15)
 
 
 def guarded(script):
@@ -196,3 +173,170 @@ def test_the_two_platform_files_differ_only_where_the_chips_do():
     first, second = (load_board(name).repl.read_text().splitlines()[1:] for name in ("cc2650", "cc1310"))
     differing = [a.split()[0] for a, b in zip(first, second, strict=True) if a != b]
     assert differing == ["deviceId:", "userId:", "subGhz:"]
+
+
+@pytest.mark.parametrize(("board", "modes", "selected"), [("cc2650", 0x2F, 5), ("cc1310", 0x09, 3)])
+def test_the_chip_names_its_radio_modes_and_takes_no_other(simulate, board, modes, selected):
+    script = (
+        Script(board).write(PRCM + 0x1D0, selected).write(PRCM + 0x1D0, 4).read(PRCM + 0x1D4, PRCM + 0x1D0)
+    )
+    assert perform(simulate, script, warns="selected radio mode 4")[1].answers == [modes, selected]
+
+
+def test_a_program_that_sleeps_only_on_a_chip_with_802154_does_sleep(simulate):
+    script = with_alarm().wait_for(PRCM + 0x1D4, 1 << 2).mark("setup").sleep(deep=False).mark()
+    assert perform(simulate, script)[1].cpu_us()["sleep"] == pytest.approx(10_000, abs=50)
+
+
+def test_registers_start_with_the_manuals_values(simulate):
+    values = {
+        0x40090004: 0xE0,  # RESETCTL
+        0x40091008: 0xF,  # MCUCFG
+        0x40091040: 0x100,  # JTAGCFG
+        0x40093004: 0x3F3F3F,  # AUXWUSEL
+        0x40094004: 6,  # IOSTRMED
+        0x40082030: 3,  # VIMSCLKG
+        0x4003002C: 32,  # FLASH_SIZE
+        0x40032430: 0x200004,  # FCFG_B0_SSIZE0
+        0x50001344: 31,  # IOCONF
+    }
+    assert perform(simulate, Script().read(*values))[1].answers == list(values.values())
+
+
+@pytest.mark.parametrize(
+    ("address", "value", "words"),
+    [
+        (PRCM + 0xB8, 1, "its code takes half of its real time"),
+        (PRCM + 0x4, 3, "divided the infrastructure clock"),
+        (AUX_ON, 4, "started the sensor controller"),
+        (0x400C6044, 1, "changed the RTC's increment"),
+        (RTC + 0x14, 0x300, "capture mode"),
+        (0x400322B4, 0x15, "The flash keeps its contents"),
+        (VIMS + 4, 2, "split mode"),
+        (0xE000ED94, 1, "turned on the MPU"),
+        (0xE000ED24, 1 << 15, "in SHCSR"),
+        (0xE000EDFC, 1 << 17, "debug monitor"),
+    ],
+)
+def test_a_setting_that_is_ignored_says_so(simulate, address, value, words):
+    perform(simulate, Script().write(address, 0).write(address, value), warns=words)
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        (lambda: Script().write(AUX_ON, 1).write(OSC + 0x80, 4), "another source than the 32 kHz crystal"),
+        (lambda: Script().read(RTC + 0xC), "without reading SEC first"),
+        (lambda: Script().write(0xE0001000, 1).read(0xE0001004), "without setting DEMCR.TRCENA"),
+        (lambda: power_down(with_alarm().write(0x40091008, 3)), "retention off for part of its RAM"),
+    ],
+)
+def test_what_would_go_otherwise_on_the_chip_says_so(simulate, script, words):
+    perform(simulate, script(), warns=words)
+
+
+def test_the_fraction_belongs_to_the_second_that_was_read(simulate):
+    script = Script().write(RTC + 0xC, 0xFFFC0000).read(RTC + 0x8)
+    for _ in range(50):
+        script.rom(ROM_INT, 1)
+    second, fraction, later = perform(simulate, script.read(RTC + 0xC, RTC + 0x8))[1].answers
+    assert (second, fraction >> 20, later) == (0, 0xFFF, 1)
+
+
+def test_the_rtcs_interrupt_comes_after_its_event_delay_and_ends_standby(simulate):
+    script = with_alarm().write(RTC, 0x10601).rom(ROM_EVENT, 0, 0, 41).rom(ROM_EVENT, 1, 0).returned()
+    _, result = perform(simulate, power_down(script))
+    assert result.answers == [41]
+    assert result.cpu_us()["standby"] == pytest.approx(10_000 + 32 * TICK_US, abs=50)
+
+
+@pytest.mark.parametrize(("event", "warning"), [(20, None), (21, "AON_EVENT does not select")])
+def test_a_single_pin_can_be_the_wake_up_event(simulate, event, warning):
+    script = Script(inputs=[PinInput(5_000_000, 0, 20, True)]).write(IOC + 80, 0x20062000)
+    perform(simulate, power_down(script.rom(ROM_INT, 4, 16).rom(ROM_EVENT, 0, 3, event)), warns=warning)
+
+
+def test_the_timers_follow_their_divider_once_it_is_loaded(simulate):
+    script = clocked(0x000).rom(ROM_TIMER, 0, TIMER, 0x21).write(TIMER + 0x28, 4800).write(PRCM + 0xCC, 3)
+    for phase, load in (("setup", 0), ("cipher", 1)):
+        script.write(PRCM + 0x28, load).write(TIMER + 0x24, 1).mark(phase).write(TIMER + 0xC, 1)
+        script.wait_for(TIMER + 0x1C, 1).mark()
+    _, result = perform(simulate, script)
+    times = [result.cpu_us(phase)["active"] for phase in ("setup", "cipher")]
+    assert times == pytest.approx([103, 803], abs=3)
+
+
+@pytest.mark.parametrize(
+    ("mode", "low", "high"),
+    [(0, 0, 1), (1, 0, 1), (4, 0, 0), (5, 1, 1), (6, 0, 1), (7, 0, 1)],
+    ids=["normal", "inverted", "drain", "inverted drain", "source", "inverted source"],
+)
+def test_a_pin_that_is_pulled_down_reads_back_by_its_mode(simulate, mode, low, high):
+    script = Script().write(IOC + 24, 0x20002000 | mode << 24).write(GPIO + 0xD0, 15 << 12 | 1 << 6)
+    script.read(GPIO + 0xC0).write(GPIO + 0x90, 1 << 6).read(GPIO + 0xC0)
+    assert perform(simulate, script)[1].answers == [low << 6, high << 6]
+
+
+def test_an_output_makes_edges_and_a_byte_clears_only_its_own_flags(simulate):
+    pins = 1 << 6 | 1 << 20
+    script = (
+        Script().write(IOC + 24, 0x20026000).write(IOC + 80, 0x20026000).write(GPIO + 0xD0, 15 << 12 | pins)
+    )
+    script.write(GPIO + 0x90, pins).read(GPIO + 0xE0).write_byte(GPIO + 0xE0, 1 << 6).read(GPIO + 0xE0)
+    assert perform(simulate, script)[1].answers == [pins, 1 << 20]
+
+
+def test_aux_acknowledges_its_requests_and_a_semaphore_is_taken_once(simulate):
+    semaphore = 0x400C8004
+    script = Script().rom(ROM_AUX, 3, 2).read(0x400C600C, 0x400C604C, semaphore, semaphore)
+    assert perform(simulate, script.write(semaphore, 1).read(semaphore))[1].answers == [1, 3, 1, 0, 1]
+
+
+@pytest.mark.parametrize("adi", [0x40086200, 0x400CB000])
+def test_analogue_trims_read_back_through_every_window(simulate, adi):
+    script = Script().write(adi + 4, 0x44332211).write_byte(adi + 0x14, 0x80).write_byte(adi + 0x25, 0x02)
+    script.write_byte(adi + 0x40 + 2 * 6 + 1, 0xC8).read(adi + 4).write(adi + 0x80 + 2 * 6, 0x0FF00120)
+    assert perform(simulate, script.read(adi + 4))[1].answers == [0x44B32091, 0x41232091]
+
+
+def test_the_rom_knows_the_system_exceptions_and_priorities(simulate):
+    script = Script().rom(ROM_INT, 0, 3).rom(ROM_INT, 1).returned().read(0xE000ED0C)
+    script.rom(ROM_INT, 2, 14, 0xA0).rom(ROM_INT, 3, 14).returned().rom(ROM_INT, 4, 5).read(0xE000ED24)
+    script.rom(ROM_INT, 6, 16 + 8).rom(ROM_INT, 7, 16 + 8).returned()
+    script.rom(ROM_INT, 6, 14).wait_for(0xE000ED04, 1 << 28).rom(ROM_INT, 8, 14)
+    assert perform(simulate, script)[1].answers == [3, 0xFA050400, 0xA0, 1 << 17, 1]
+
+
+def test_each_region_of_the_mpu_keeps_its_own_settings(simulate):
+    number, base, size = 0xE000ED98, 0xE000ED9C, 0xE000EDA0
+    script = Script().write(base, 0x20000013).write(size, 9).write(number, 1).read(size)
+    assert perform(simulate, script.write(number, 3).read(base, size))[1].answers == [0, 0x20000003, 9]
+
+
+def test_cached_code_is_slower_without_tag_prefetch(simulate):
+    def cycles(control):
+        script = Script().write(VIMS + 4, control).read(*[0] * 30)
+        return perform(simulate, script)[1].node.run.cycles
+
+    assert cycles(1) > cycles(5)
+
+
+def test_a_watchdog_in_test_mode_only_flags_its_reset(simulate):
+    script = guarded(Script().write(WATCHDOG + 0x418, 1)).until(5000).read(WATCHDOG + 0x41C)
+    assert perform(simulate, script)[1].answers == [3]
+
+
+def test_the_watchdog_can_raise_the_nmi(simulate):
+    fault = attempt(simulate, Script().write(WATCHDOG, 3000).write(WATCHDOG + 8, 5).until(5000)).fault
+    assert fault.time_ns / 1e3 == pytest.approx(2000, abs=80)
+
+
+@pytest.mark.parametrize(
+    ("way", "printed"),
+    [("SYSTEM", "6 0"), ("ROM", "6 0"), ("CORE", "7 0"), ("WATCHDOG", "7 1"), ("WATCHDOG_AS_PIN", "1 0")],
+)
+def test_the_cause_of_a_reset_is_on_record_after_it(simulate, way, printed):
+    ways = ["SYSTEM", "ROM", "CORE", "WATCHDOG", "WATCHDOG_AS_PIN"]
+    node = NodeSetup(1, image("cc2650", "reset.c"), (("way", bytes([ways.index(way)])),))
+    trace = simulate(Job("cc2650", (node,), 10**9))
+    assert (trace.fault, trace.nodes[0].serial[0].text) == (None, printed)

@@ -9,7 +9,7 @@ internal sealed class ArmDwt(Mote mote) : MotePeripheral(mote)
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
         Registers.CTRL => control | FourComparators,
-        Registers.CYCCNT => Count,
+        Registers.CYCCNT => ReadCount(),
         _ => Unmodelled(offset),
     };
 
@@ -32,10 +32,22 @@ internal sealed class ArmDwt(Mote mote) : MotePeripheral(mote)
 
     public const uint Start = 0xE0001000, Size = 0x1000;
 
+    private uint ReadCount()
+    {
+        if((control & CYCCNTENA) != 0 && (Mote.Bus.Read(DEMCR, 4) & TRCENA) == 0)
+        {
+            Mote.Warn("read the cycle counter without setting DEMCR.TRCENA. It counts here, but on the chip it "
+                + "would stand still unless a debugger were attached");
+        }
+        return Count;
+    }
+
     private uint Count => (control & CYCCNTENA) == 0 ? count : count + (uint)(Mote.Core.Cycles - countedTo);
 
     private uint control, count;
     private long countedTo;
+
+    private const uint DEMCR = 0xE000EDFC, TRCENA = 1 << 24;
 
     // CTRL
     private const uint CYCCNTENA = 1 << 0, NUMCOMP = 15u << 28, FourComparators = 4u << 28;

@@ -7,7 +7,7 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // Flash is read in lines of 8 bytes. A buffer holds the last line, and behind it is a cache of 4 ways and 256 sets.
 internal sealed class FlashCache
 {
-    public void Configure(bool cache, bool lineBuffer)
+    public void Configure(bool cache, bool lineBuffer, bool prefetch)
     {
         if(cache != isOn)
         {
@@ -16,6 +16,7 @@ internal sealed class FlashCache
         // The cache has a line buffer of its own, which cannot be turned off.
         (isOn, buffers) = (cache, cache || lineBuffer);
         lastLine = buffers ? lastLine : NoLine;
+        linesAhead = prefetch ? 1u : 0;
     }
 
     public void Invalidate()
@@ -34,8 +35,8 @@ internal sealed class FlashCache
         {
             return 0;
         }
-        // The cache looks up the next line's tag ahead of time, except in the cycle in which it writes a new tag.
-        var lookUp = line == lastLine + 1 && cycle != tagWrite ? 0 : 1;
+        // With prefetch, the next line's tag is looked up ahead of time, except while a new tag is being written.
+        var lookUp = line == lastLine + linesAhead && cycle != tagWrite ? 0 : 1;
         lastLine = line;
         return cached[(int)line] ? lookUp : Miss(line, lookUp, cycle);
     }
@@ -69,7 +70,7 @@ internal sealed class FlashCache
     private readonly ushort[] ways = new ushort[Sets * Ways];
     private readonly byte[] filled = new byte[Sets];
     private LineFlags cached;
-    private uint lastLine = NoLine;
+    private uint lastLine = NoLine, linesAhead;
     private long tagWrite;
     private bool isOn, buffers;
 

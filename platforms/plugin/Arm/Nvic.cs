@@ -13,7 +13,8 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
     {
         Exceptions.Reset();
         SysTick.Reset();
-        Array.Clear(protection);
+        Array.Clear(regions);
+        protection = region = 0;
         systemControl = auxiliaryControl = faultEnables = debugControl = 0;
         Configuration = AlignStack;
     }
@@ -54,6 +55,9 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
     }
 
     public ArmSysTick SysTick { get; }
+
+    // Firmware has asked for a reset through AIRCR, and the reboot is about to come.
+    public event Action ResetRequested;
 
     internal void Raise(int number)
     {
@@ -128,7 +132,10 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
             Registers.DEMCR => debugControl,
             // TI's chips have eight regions. What firmware sets here protects nothing.
             Registers.MPU_TYPE => MpuRegions << DRegionShift,
-            >= Registers.MPU_CTRL and <= Registers.MPU_RASR => protection[(offset - (uint)Registers.MPU_CTRL) / 4],
+            Registers.MPU_CTRL => protection,
+            Registers.MPU_RNR => region,
+            Registers.MPU_RBAR => regions[region].Base | region,
+            Registers.MPU_RASR => regions[region].Attributes,
             _ => Unmodelled(offset),
         };
     }
@@ -143,18 +150,38 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
             break;
         case Registers.ISER: Exceptions.Enabled[word] |= value; break;
         case Registers.ICER: Exceptions.Enabled[word] &= ~value; break;
-        case Registers.ISPR: Exceptions.Pending[word] |= value; break;
+        case Registers.ISPR:
+            if((systemControl & SEVONPEND) != 0 && (value & ~Exceptions.Pending[word]) != 0)
+            {
+                Core.SendEvent();
+            }
+            Exceptions.Pending[word] |= value;
+            break;
         case Registers.ICPR: Exceptions.Pending[word] &= ~value; break;
         case Registers.SYST_CSR: SysTick.Control = value; break;
         case Registers.SYST_RVR: SysTick.Reload = value; break;
         case Registers.SYST_CVR: SysTick.Clear(); break;
         case Registers.VTOR: VectorTable = value & TBLOFF; break;
         case Registers.SCR: systemControl = value & (SLEEPONEXIT | SLEEPDEEP | SEVONPEND); break;
-        case Registers.SHCSR: faultEnables = value & (MEMFAULTENA | BUSFAULTENA | USGFAULTENA); break;
-        case Registers.DEMCR: debugControl = value; break;
-        case Registers.MPU_CTRL or Registers.MPU_RNR or Registers.MPU_RBAR or Registers.MPU_RASR:
-            protection[(offset - (uint)Registers.MPU_CTRL) / 4] = value;
+        case Registers.SHCSR:
+            faultEnables = value & (MEMFAULTENA | BUSFAULTENA | USGFAULTENA);
+            WarnIf((ushort)value != HandlerState(),
+                "changed which system handlers are active or pending in SHCSR, which is ignored");
             break;
+        case Registers.DEMCR:
+            debugControl = value;
+            WarnIf((value & (MON_PEND | MON_STEP)) != 0, "called the debug monitor, whose handler never runs here");
+            break;
+        case Registers.MPU_CTRL:
+            protection = value;
+            WarnIf((value & MPU_ENABLE) != 0, "turned on the MPU, which is not modelled: what it forbids is allowed");
+            break;
+        case Registers.MPU_RNR: region = value % MpuRegions; break;
+        case Registers.MPU_RBAR:
+            region = (value & VALID) != 0 ? value % MpuRegions : region;
+            regions[region].Base = value & ADDR;
+            break;
+        case Registers.MPU_RASR: regions[region].Attributes = value; break;
         case Registers.ICSR: SetInterruptState(value); break;
         case Registers.AIRCR: ControlApplication(value); break;
         case Registers.STIR when value < Lines: Pend((int)value); break;
@@ -221,6 +248,7 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
             Exceptions.PriorityGroup = (int)(value & PRIGROUP) >> PriGroupShift;
             if((value & (VECTRESET | SYSRESETREQ)) != 0)
             {
+                ResetRequested?.Invoke();
                 Mote.Reboot("the firmware asked for a reset");
             }
         }
@@ -242,11 +270,15 @@ public sealed class Nvic : MotePeripheral, IGPIOReceiver
 
     private CortexM3 Core => (CortexM3)Mote.Core;
 
-    private readonly uint[] protection = new uint[4];
+    private readonly (uint Base, uint Attributes)[] regions = new (uint, uint)[MpuRegions];
+    private uint protection, region;
     private uint systemControl, auxiliaryControl, faultEnables, debugControl;
 
     private const uint CortexM3R2P1 = 0x412FC231, BankBytes = 0x80, MpuRegions = 8;
     private const int DRegionShift = 8;
+
+    // MPU_CTRL, MPU_RBAR and DEMCR
+    private const uint MPU_ENABLE = 1 << 0, VALID = 1 << 4, ADDR = 0xFFFFFFE0, MON_PEND = 1 << 17, MON_STEP = 1 << 18;
 
     // SYST_CALIB and VTOR
     private const uint SKEW = 1 << 30, NOREF = 1u << 31, TBLOFF = 0x3FFFFF80;

@@ -29,13 +29,17 @@ public sealed class Vims(Mote mote) : MotePeripheral(mote)
     internal FlashCache Cache { get; } = new();
 
     // CTL. STAT has the mode and the line buffers' bits in the same places.
-    internal const uint MODE = 3, MODE_CACHE = 1, PREF_EN = 1 << 2, ARB_CFG = 1 << 3;
+    internal const uint MODE = 3, MODE_CACHE = 1, MODE_SPLIT = 2, PREF_EN = 1 << 2, ARB_CFG = 1 << 3;
     internal const uint SYSBUS_LB_DIS = 1 << 4, IDCODE_LB_DIS = 1 << 5;
 
     private void Control(uint value)
     {
         control = value;
-        Cache.Configure((value & MODE) == MODE_CACHE, (value & IDCODE_LB_DIS) == 0);
+        Cache.Configure((value & MODE) == MODE_CACHE, (value & IDCODE_LB_DIS) == 0, (value & PREF_EN) != 0);
+        if((value & MODE) == MODE_SPLIT)
+        {
+            Mote.Warn("put the cache in split mode, which is timed as if the cache were off, so code runs too slowly");
+        }
     }
 
     private uint control;

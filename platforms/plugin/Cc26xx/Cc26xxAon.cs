@@ -6,10 +6,12 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
 {
     public override void Reset()
     {
-        settings.Clear();
-        settings[Registers.MCUWUSEL] = NoEvents;
-        settings[Registers.IOCLATCH] = IOCLATCH_EN;
+        settings = AtReset.ToDictionary();
+        (resetSource, nextResetSource) = (nextResetSource, ResetSource.PWR_ON);
     }
+
+    // What RESETCTL will say after the reboot that is about to come.
+    public void RecordReset(ResetSource source) => nextResetSource = source;
 
     // Whether that event of the always-on fabric is one of the four that end standby.
     public bool WakesOn(uint source) =>
@@ -18,13 +20,35 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
     public bool AuxIsOn => (settings.GetValueOrDefault(Registers.AUXCTL) & AUX_FORCE_ON) != 0;
 
     // The pins hold their levels, whatever the GPIO block says.
-    public bool PinsAreFrozen => (settings[Registers.IOCLATCH] & IOCLATCH_EN) == 0;
+    public bool PinsAreFrozen =>
+        (settings[Registers.IOCLATCH] & IOCLATCH_EN) == 0 || (settings[Registers.SLEEPCTL] & IO_PAD_SLEEP_DIS) == 0;
+
+    public bool RetainsAllRam => (settings[Registers.MCUCFG] & SRAM_RET_EN) == SRAM_RET_EN;
+
+    // The pins that have seen an edge. The GPIO block keeps this up to date.
+    public uint PinEvents { get; set; }
 
     public event Action LatchChanged;
 
+    public enum ResetSource : uint
+    {
+        PWR_ON = 0,
+        PIN_RESET = 1,
+        SYSRESET = 6,
+        WARMRESET = 7,
+    }
+
+    // RESETCTL
+    internal const uint SYSRESET = 1u << 31;
+
     protected override uint ReadRegister(uint offset) => (Registers)offset switch
     {
-        Registers.PWRSTAT => MCU_PD_ON | Flag(AuxIsOn, AUX_PD_ON | AUX_BUS_CONNECTED | AUX_RESET_DONE),
+        Registers.PWRSTAT => MCU_PD_ON
+            | Flag(AuxIsOn, AUX_PD_ON | AUX_BUS_CONNECTED | AUX_RESET_DONE)
+            | Flag((settings[Registers.JTAGCFG] & JTAG_PD_FORCE_ON) != 0, JTAG_PD_ON),
+        Registers.RESETCTL => RESET_SRC.Replace(settings[Registers.RESETCTL], (uint)resetSource),
+        // Its flags are cleared by writing 1, and tell of resets of the CPU's domain alone.
+        Registers.CTL1 => 0,
         Registers.BAT => BAT_INT.Holding(Volts),
         Registers.TEMP => TEMP_INT.Holding(Celsius),
         Registers.BATUPD or Registers.TEMPUPD => 1,
@@ -43,25 +67,46 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
         settings[register] = value;
         switch(register)
         {
-        case Registers.IOCLATCH: LatchChanged?.Invoke(); break;
-        case Registers.RESETCTL when (value & SYSRESET) != 0: Mote.Reboot("it asked for a system reset"); break;
+        case Registers.IOCLATCH or Registers.SLEEPCTL: LatchChanged?.Invoke(); break;
+        case Registers.RESETCTL when (value & SYSRESET) != 0:
+            RecordReset(ResetSource.SYSRESET);
+            Mote.Reboot("it asked for a system reset");
+            break;
+        case Registers.AUXCTL when (value & SCE_RUN_EN) != 0:
+            Mote.Warn("started the sensor controller, which is not modelled. Its program does not run, so it never "
+                + "wakes the CPU and its current is left out");
+            break;
         case Registers.SHUTDOWN when value != 0:
             Mote.Warn("asked for shutdown, which is not modelled and is booked as a lighter sleep");
             break;
         }
     }
 
-    private readonly Dictionary<Registers, uint> settings = [];
+    private Dictionary<Registers, uint> settings = AtReset.ToDictionary();
+    private ResetSource resetSource, nextResetSource;
 
-    private static readonly Cc26xxField BAT_INT = new(8, 3), TEMP_INT = new(8, 9);
+    // The manual's reset values that are not zero (SWCU117), and SLEEPCTL as the boot code leaves it.
+    private static readonly (Registers, uint)[] AtReset =
+    [
+        (Registers.RESETCTL, 0xE0), (Registers.SLEEPCTL, IO_PAD_SLEEP_DIS), (Registers.AUXCLK, 1),
+        (Registers.MCUCFG, SRAM_RET_EN), (Registers.AUXCFG, 1), (Registers.JTAGCFG, JTAG_PD_FORCE_ON),
+        (Registers.MCUWUSEL, NoEvents), (Registers.AUXWUSEL, NoEvents >> 8), (Registers.IOSTRMIN, 3),
+        (Registers.IOSTRMED, 6), (Registers.IOSTRMAX, 5), (Registers.IOCLATCH, IOCLATCH_EN), (Registers.CLK32KCTL, 1),
+    ];
+
+    private static readonly Cc26xxField BAT_INT = new(8, 3), TEMP_INT = new(8, 9), RESET_SRC = new(1, 3);
 
     private const uint Volts = 3, Celsius = 25;
 
-    // RESETCTL, AUXCTL and IOCLATCH
-    private const uint SYSRESET = 1u << 31, AUX_FORCE_ON = 1 << 0, IOCLATCH_EN = 1 << 0;
+    // SLEEPCTL and IOCLATCH
+    private const uint IO_PAD_SLEEP_DIS = 1 << 0, IOCLATCH_EN = 1 << 0;
+
+    // AUXCTL, MCUCFG and JTAGCFG
+    private const uint AUX_FORCE_ON = 1 << 0, SCE_RUN_EN = 1 << 2, SRAM_RET_EN = 0xF, JTAG_PD_FORCE_ON = 1 << 8;
 
     // PWRSTAT
     private const uint AUX_RESET_DONE = 1 << 1, AUX_BUS_CONNECTED = 1 << 2, MCU_PD_ON = 1 << 4, AUX_PD_ON = 1 << 5;
+    private const uint JTAG_PD_ON = 1 << 6;
 
     // MCUWUSEL has an event's number in the low six bits of each byte, and all ones stands for none.
     private const uint NoEvents = 0x3F3F3F3F;
@@ -90,6 +135,7 @@ public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
         IOSTRMED = 0x4004,
         IOSTRMAX = 0x4008,
         IOCLATCH = 0x400C,
+        CLK32KCTL = 0x4010,
         BATMON_CTL = 0x5000,
         MEASCFG = 0x5004,
         FLASHPUMPP0 = 0x5024,

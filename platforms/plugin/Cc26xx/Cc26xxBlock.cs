@@ -7,13 +7,25 @@ public abstract class Cc26xxBlock(Mote mote) : MotePeripheral(mote)
 
     public override void Write(uint offset, int size, uint value)
     {
-        var kept = size == 4 ? 0 : ReadRegister(offset & ~3u) & ~(Mask(size) << Shift(offset));
+        var keeps = size < 4 && KeepsItsValue(offset & ~3u);
+        var kept = keeps ? ReadRegister(offset & ~3u) & ~(Mask(size) << Shift(offset)) : 0;
         WriteRegister(offset & ~3u, kept | (value & Mask(size)) << Shift(offset));
     }
 
     protected abstract uint ReadRegister(uint offset);
 
     protected abstract void WriteRegister(uint offset, uint value);
+
+    // False for a FIFO, or for flags that a 1 clears: a narrow write must not read the rest and write it back.
+    protected virtual bool KeepsItsValue(uint offset) => true;
+
+    protected void WarnIf(bool condition, string text)
+    {
+        if(condition)
+        {
+            Mote.Warn(text);
+        }
+    }
 
     protected static uint Flag(bool set, uint mask = 1) => set ? mask : 0;
 

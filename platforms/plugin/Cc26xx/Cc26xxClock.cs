@@ -10,4 +10,5 @@ public enum Cc26xxClock
     I2c = 0x6000,
     Uart = 0x6C00,
     Ssi0 = 0x7800,
+    Ssi1 = 0x7801,
 }

@@ -2,18 +2,28 @@ using System.Buffers.Binary;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// FCFG1 (TI's hw_fcfg1.h), with the words by which TI's start-up code tells the chips apart. Every trim is zero.
+// FCFG1 (TI's hw_fcfg1.h), with the words by which TI's code tells the chips apart. Every trim is zero.
 public sealed class Cc26xxFactoryData : MoteMemory
 {
     public Cc26xxFactoryData(uint deviceId, uint userId) : base(0x400)
     {
-        BinaryPrimitives.WriteUInt32LittleEndian(Bytes.AsSpan((int)Registers.ICEPICK_DEVICE_ID), deviceId);
-        BinaryPrimitives.WriteUInt32LittleEndian(Bytes.AsSpan((int)Registers.USER_ID), userId);
+        Put(Registers.ICEPICK_DEVICE_ID, deviceId);
+        Put(Registers.USER_ID, userId);
+        Put(Registers.FCFG1_REVISION, Revision);
+        Put(Registers.IOCONF, PinsOfLargestPackage);
     }
+
+    private void Put(Registers register, uint value) =>
+        BinaryPrimitives.WriteUInt32LittleEndian(Bytes.AsSpan((int)register), value);
+
+    // The revision is the reset value in the manual (SWCU117).
+    private const uint Revision = 0x25, PinsOfLargestPackage = 31;
 
     private enum Registers
     {
         USER_ID = 0x294,
         ICEPICK_DEVICE_ID = 0x318,
+        FCFG1_REVISION = 0x31C,
+        IOCONF = 0x344,
     }
 }

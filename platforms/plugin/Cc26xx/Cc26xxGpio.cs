@@ -16,9 +16,10 @@ public sealed class Cc26xxGpio : Cc26xxBlock
     public override void Reset()
     {
         Array.Fill(configuration, PULL_DIS);
-        output = outputEnable = events = otherFunction = 0;
+        output = outputEnable = events = 0;
+        Configure();
         Drive();
-        IRQ.Unset();
+        UpdateInterrupt();
     }
 
     public GPIO IRQ { get; } = new();
@@ -27,14 +28,15 @@ public sealed class Cc26xxGpio : Cc26xxBlock
     internal const uint PORT_ID = 0x3F, IOSTR = 3 << 8, IOCURR = 3 << 10, SLEW_RED = 1 << 12;
     internal const uint PULL_CTL = 3 << 13, PULL_UP = 2 << 13, PULL_DIS = 3 << 13;
     internal const uint EDGE_NEG = 1 << 16, EDGE_POS = 1 << 17, EDGE_IRQ_EN = 1 << 18;
-    internal const uint IOMODE = 7 << 24, IOMODE_OPENDR = 4 << 24, WU_CFG = 3 << 27, IE = 1 << 29, HYST_EN = 1 << 30;
+    internal const uint IOMODE = 7 << 24, IOMODE_INV = 1 << 24, IOMODE_OPENDR = 4 << 24, IOMODE_OPENSRC = 6 << 24;
+    internal const uint WU_CFG = 3 << 27, IE = 1 << 29, HYST_EN = 1 << 30;
 
     protected override uint ReadRegister(uint offset) => Reach(offset) switch
     {
         <= Registers.DOUT31_28 => OneBitToAByte(output >> (int)offset),
         Registers.DOUT31_0 => output,
         Registers.DOUTSET31_0 or Registers.DOUTCLR31_0 or Registers.DOUTTGL31_0 => 0,
-        Registers.DIN31_0 => PinsWhere(Input),
+        Registers.DIN31_0 => Inputs,
         Registers.DOE31_0 => outputEnable,
         Registers.EVFLAGS31_0 => events,
         >= Registers.IOCFG0 and <= Registers.IOCFG31 => configuration[offset / 4 % Pins],
@@ -43,6 +45,7 @@ public sealed class Cc26xxGpio : Cc26xxBlock
 
     protected override void WriteRegister(uint offset, uint value)
     {
+        var before = Inputs;
         switch(Reach(offset))
         {
         case <= Registers.DOUT31_28:
@@ -62,13 +65,17 @@ public sealed class Cc26xxGpio : Cc26xxBlock
             break;
         case >= Registers.IOCFG0 and <= Registers.IOCFG31:
             configuration[offset / 4 % Pins] = value;
-            otherFunction = WithBits(otherFunction, 1u << (int)offset / 4 % Pins, (value & PORT_ID) != 0);
+            Configure();
             UpdateInterrupt();
-            break;
+            Drive();
+            return;
         default: Unmodelled(offset); break;
         }
         Drive();
+        DetectEdges(before);
     }
+
+    protected override bool KeepsItsValue(uint offset) => (Registers)offset != Registers.EVFLAGS31_0;
 
     // The I/O controller is always powered.
     private Registers Reach(uint offset)
@@ -80,47 +87,86 @@ public sealed class Cc26xxGpio : Cc26xxBlock
         return (Registers)offset;
     }
 
+    // An open drain that is let go is high if something pulls it up.
     private void Drive()
     {
         if(!aon.PinsAreFrozen)
         {
-            Mote.Pins.Drive(0, output & Driven);
+            Mote.Pins.Drive(0, Levels & outputEnable & ~otherFunction);
         }
     }
 
     private void Apply(int pin, bool level)
     {
-        var before = Input(pin);
-        applied[pin] = level;
-        if(Input(pin) != before && (configuration[pin] & (level ? EDGE_POS : EDGE_NEG)) != 0)
+        var before = Inputs;
+        applied |= 1u << pin;
+        appliedLevels = WithBits(appliedLevels, 1u << pin, level);
+        DetectEdges(before);
+    }
+
+    private void DetectEdges(uint before)
+    {
+        var after = Inputs;
+        var edges = after & ~before & detectsRise | before & ~after & detectsFall;
+        if(edges != 0)
         {
-            events |= 1u << pin;
+            events |= edges;
             UpdateInterrupt();
         }
     }
 
-    private bool Input(int pin)
+    private void UpdateInterrupt()
     {
-        var outside = applied[pin] ?? (configuration[pin] & PULL_CTL) == PULL_UP;
-        var level = (Driven >> pin & 1) != 0 ? (output >> pin & 1) != 0 : outside;
-        return level && (configuration[pin] & IE) != 0;
+        aon.PinEvents = events;
+        IRQ.Set((events & interrupts) != 0);
     }
 
-    private void UpdateInterrupt() =>
-        IRQ.Set((events & PinsWhere(pin => (configuration[pin] & EDGE_IRQ_EN) != 0)) != 0);
+    // Turns the word of each pin into a bit for each pin.
+    private void Configure()
+    {
+        otherFunction = ~PinsWith(PORT_ID, 0);
+        pulledUp = PinsWith(PULL_CTL, PULL_UP);
+        inputEnabled = PinsWith(IE, IE);
+        inverted = PinsWith(IOMODE_INV, IOMODE_INV);
+        openDrain = PinsWith(IOMODE & ~IOMODE_INV, IOMODE_OPENDR);
+        openSource = PinsWith(IOMODE & ~IOMODE_INV, IOMODE_OPENSRC);
+        detectsRise = PinsWith(EDGE_POS, EDGE_POS);
+        detectsFall = PinsWith(EDGE_NEG, EDGE_NEG);
+        interrupts = PinsWith(EDGE_IRQ_EN, EDGE_IRQ_EN);
+    }
 
-    private static uint PinsWhere(Func<int, bool> holds) =>
-        Enumerable.Range(0, Pins).Aggregate(0u, (pins, pin) => pins | Flag(holds(pin), 1u << pin));
+    private uint PinsWith(uint field, uint value)
+    {
+        var pins = 0u;
+        for(var pin = 0; pin < Pins; pin++)
+        {
+            pins |= Flag((configuration[pin] & field) == value, 1u << pin);
+        }
+        return pins;
+    }
 
     private static uint OneBitToAByte(uint bits) => bits & 1 | (bits & 2) << 7 | (bits & 4) << 14 | (bits & 8) << 21;
 
-    private uint Driven => outputEnable & ~otherFunction;
+    // The level on each pad: the chip's where it drives, else the outside's, else that of its pull.
+    private uint Levels
+    {
+        get
+        {
+            var wanted = output ^ inverted;
+            var driven = outputEnable & ~otherFunction & ~(openDrain & wanted) & ~(openSource & ~wanted);
+            var outside = applied & appliedLevels | ~applied & pulledUp;
+            return driven & wanted | ~driven & outside;
+        }
+    }
+
+    private uint Inputs => (Levels ^ inverted) & inputEnabled;
 
     private readonly Cc26xxPrcm prcm;
     private readonly Cc26xxAon aon;
     private readonly uint[] configuration = new uint[Pins];
-    private readonly bool?[] applied = new bool?[Pins];
-    private uint output, outputEnable, events, otherFunction;
+    private uint output, outputEnable, events, applied, appliedLevels;
+    private uint otherFunction, pulledUp, inputEnabled, inverted, openDrain, openSource;
+    private uint detectsRise, detectsFall, interrupts;
 
     private const int Pins = 32;
 

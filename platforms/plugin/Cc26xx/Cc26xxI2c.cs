@@ -1,61 +1,150 @@
+using Antmicro.Renode.Core;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The I2C master (TI's hw_i2c.h), polled, with nothing on its bus: an address takes its time and is not acknowledged.
-public sealed class Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : Cc26xxBlock(mote)
+// The I2C master (TI's hw_i2c.h). Nothing is on its bus: each byte takes its time and is not acknowledged.
+public sealed class Cc26xxI2c : Cc26xxBlock
 {
-    public override void Reset() => (address, period, control, outcome, busyUntil) = (0, 1, 0, IDLE, 0);
+    public Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : base(mote)
+    {
+        this.prcm = prcm;
+        done = new Cc26xxGatedAlarm(mote, prcm, Cc26xxClock.I2c, () =>
+        {
+            finished = true;
+            UpdateInterrupt();
+        });
+        prcm.DomainsChanged += () =>
+        {
+            if(!prcm.Powers(Cc26xxClock.I2c))
+            {
+                Reset();
+            }
+        };
+    }
+
+    public override void Reset()
+    {
+        address = data = control = errors = 0;
+        period = 1;
+        holdsBus = finished = interrupts = false;
+        done.Cancel();
+        IRQ.Unset();
+    }
+
+    public GPIO IRQ { get; } = new();
 
     // MSTAT
     internal const uint BUSY = 1 << 0, ERR = 1 << 1, ADRACK_N = 1 << 2, DATACK_N = 1 << 3, ARBLST = 1 << 4;
     internal const uint IDLE = 1 << 5, BUSBSY = 1 << 6;
 
     // MCR
-    internal const uint MFE = 1 << 4;
+    internal const uint LPBK = 1 << 0, MFE = 1 << 4, SFE = 1 << 5;
 
-    protected override uint ReadRegister(uint offset)
+    protected override uint ReadRegister(uint offset) => Reach(offset) switch
     {
-        prcm.Require(Cc26xxClock.I2c);
-        return (Registers)offset switch
-        {
-            Registers.MSA => address,
-            Registers.MSTAT => Mote.Now < busyUntil ? BUSY | BUSBSY : outcome,
-            Registers.MDR => 0xFF,
-            Registers.MTPR => period,
-            Registers.MCR => control,
-            _ => Unmodelled(offset),
-        };
-    }
+        Registers.MSA => address,
+        Registers.MSTAT => done.IsSet ? BUSY | BUSBSY : errors | (holdsBus ? BUSBSY : IDLE),
+        Registers.MDR => data,
+        Registers.MTPR => period,
+        Registers.MIMR => Flag(interrupts),
+        Registers.MRIS => Flag(finished),
+        Registers.MMIS => Flag(finished && interrupts),
+        Registers.MICR => 0,
+        Registers.MCR => control,
+        _ => Unmodelled(offset),
+    };
 
     protected override void WriteRegister(uint offset, uint value)
     {
-        prcm.Require(Cc26xxClock.I2c);
-        switch((Registers)offset)
+        switch(Reach(offset))
         {
-        case Registers.MSA: address = value & 0xFF; break;
-        case Registers.MSTAT when (value & START) != 0:
-            Mote.Warn($"got no answer from I2C address 0x{address >> 1:X2}, since no sensor is modelled");
-            busyUntil = Mote.Now + (long)(AddressBits * 20 * (period + 1) / Cc26xxPrcm.Hz * Ps.Second);
-            outcome = IDLE | ERR | ADRACK_N;
+        case Registers.MSA: address = (byte)value; break;
+        case Registers.MCTRL: Obey(value); break;
+        case Registers.MDR: data = (byte)value; break;
+        case Registers.MTPR: period = (value & TPR_7) == 0 ? value & TPR : period; break;
+        case Registers.MIMR: interrupts = (value & IM) != 0; break;
+        case Registers.MICR: finished &= (value & IC) == 0; break;
+        case Registers.MCR:
+            control = value & (LPBK | MFE | SFE);
+            WarnIf((control & (LPBK | SFE)) != 0,
+                "turned on the I2C slave or its loopback, which are not modelled, so the slave is never addressed");
             break;
-        case Registers.MSTAT or Registers.MDR: break;
-        case Registers.MTPR: period = value & 0x7F; break;
-        case Registers.MCR: control = value; break;
         default: Unmodelled(offset); break;
         }
+        UpdateInterrupt();
     }
 
-    private uint address, period, control, outcome;
-    private long busyUntil;
+    // Sends the address, and returns whether a device acknowledges it.
+    private bool Address(uint device)
+    {
+        Mote.Warn($"got no answer from I2C address 0x{device:X2}, since no sensor is modelled");
+        return false;
+    }
 
-    private const uint START = 1 << 1, AddressBits = 10;
+    // Moves one byte between MDR and the bus, and returns whether it was acknowledged. An empty bus stays high.
+    private bool Exchange(bool reads)
+    {
+        data = reads ? byte.MaxValue : data;
+        return reads;
+    }
+
+    // Does nothing while it is disabled or busy, or without the bus unless it starts.
+    private void Obey(uint command)
+    {
+        var (runs, starts) = ((command & RUN) != 0, (command & (RUN | START)) == (RUN | START));
+        if((control & MFE) == 0 || done.IsSet || !(holdsBus || starts))
+        {
+            return;
+        }
+        var (reads, stops) = ((address & RS) != 0, (command & STOP) != 0);
+        var bits = stops ? 1 : 0;
+        if(starts)
+        {
+            bits += 1 + ByteBits;
+            errors = Address(address >> 1) ? 0 : ERR | ADRACK_N;
+        }
+        if(runs && !(starts && errors != 0))
+        {
+            bits += ByteBits;
+            errors = Exchange(reads) ? 0 : ERR | DATACK_N;
+        }
+        holdsBus = !stops;
+        done.AfterCycles(bits * CyclesPerPeriod * (period + 1));
+    }
+
+    private void UpdateInterrupt() => IRQ.Set(finished && interrupts);
+
+    private Registers Reach(uint offset)
+    {
+        prcm.Require(Cc26xxClock.I2c);
+        return (Registers)offset;
+    }
+
+    private readonly Cc26xxPrcm prcm;
+    private readonly Cc26xxGatedAlarm done;
+    private uint address, data, period, control, errors;
+    private bool holdsBus, finished, interrupts;
+
+    // A byte with its acknowledgement, and the cycles of one bit for each count of MTPR.
+    private const int ByteBits = 9, CyclesPerPeriod = 20;
+
+    // MSA, MTPR, MIMR and MICR
+    private const uint RS = 1 << 0, TPR = 0x7F, TPR_7 = 1 << 7, IM = 1 << 0, IC = 1 << 0;
+
+    // MCTRL
+    private const uint RUN = 1 << 0, START = 1 << 1, STOP = 1 << 2;
 
     internal enum Registers : uint
     {
         MSA = 0x800,
-        // It is MCTRL when written.
         MSTAT = 0x804,
+        MCTRL = 0x804,
         MDR = 0x808,
         MTPR = 0x80C,
+        MIMR = 0x810,
+        MRIS = 0x814,
+        MMIS = 0x818,
+        MICR = 0x81C,
         MCR = 0x820,
     }
 }

@@ -11,14 +11,19 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         cpu.SleepControl = this;
         poweredUp = new Alarm(mote, () => SetDomains(RequestedDomains));
         awake = new Alarm(mote, Resume);
+        nvic.ResetRequested += () => RecordWarmReset(byWatchdog: false);
     }
 
     public override void Reset()
     {
         settings.Clear();
+        settings[Registers.PWRPROFSTAT] = 1;
+        (watchdogDidReset, watchdogResets) = (watchdogResets, false);
+        TimerHz = Hz;
         Array.Clear(gates);
         Array.Clear(loadedGates);
         gates[(int)Registers.RFCCLKG / 4] = loadedGates[(int)Registers.RFCCLKG / 4] = CLK_EN;
+        gates[(int)Registers.VIMSCLKG / 4] = VimsClocks;
         (control0, control1) = (0, CPU_ON | VIMS_MODE);
         retention = RAMRETEN_VIMS;
         gatesAreLoaded = true;
@@ -46,6 +51,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         UpdateClocks();
         if(Mote.Power.State.Cpu == Standby)
         {
+            WarnIf(!aon.RetainsAllRam,
+                "entered standby with retention off for part of its RAM. The chip would lose it; here it is kept");
             StandbyChanged?.Invoke(true);
         }
     }
@@ -72,12 +79,24 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         awake.After(state == Standby ? Cc26xxTimes.WakeFromStandby : Cc26xxTimes.WakeFromIdle);
     }
 
+    public bool Powers(Cc26xxClock clock) =>
+        (domains & (clock is Cc26xxClock.I2c or Cc26xxClock.Uart or Cc26xxClock.Ssi0 ? SERIAL_ON : PERIPH_ON)) != 0;
+
     public bool Runs(Cc26xxClock clock)
     {
-        var domain = clock is Cc26xxClock.I2c or Cc26xxClock.Uart or Cc26xxClock.Ssi0 ? SERIAL_ON : PERIPH_ON;
         var (gate, bit) = Math.DivRem((int)clock, 256);
-        return (domains & domain) != 0 && (loadedGates[gate / 4 + (int)mode] >> bit & 1) != 0;
+        return Powers(clock) && (loadedGates[gate / 4 + (int)mode] >> bit & 1) != 0;
     }
+
+    // Keeps the cause for after the reboot. TI's start-up code has each warm reset turned into a reset of the chip.
+    public void RecordWarmReset(bool byWatchdog)
+    {
+        var likeThePin = (settings.GetValueOrDefault(Registers.WARMRESET) & WR_TO_PINRESET) != 0;
+        aon.RecordReset(likeThePin ? Cc26xxAon.ResetSource.PIN_RESET : Cc26xxAon.ResetSource.WARMRESET);
+        watchdogResets = byWatchdog && !likeThePin;
+    }
+
+    public void RaiseNmi() => nvic.Raise(ArmExceptions.Nmi);
 
     // On the chip, such an access is a bus fault.
     public void Require(Cc26xxClock clock)
@@ -90,6 +109,13 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     }
 
     public bool RfCoreIsOn => (domains & RFC_ON) != 0;
+
+    public bool RfCoreIsClocked => (loadedGates[(int)Registers.RFCCLKG / 4] & CLK_EN) != 0;
+
+    // RFCMODEHWOPT, with a bit for each mode that the chip's radio has. The RF core sets it.
+    public uint RadioModes { get; set; }
+
+    public double TimerHz { get; private set; } = Hz;
 
     public event Action DomainsChanged, ClocksChanged;
 
@@ -118,8 +144,10 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         Registers.PDSTAT1RFC => Flag(RfCoreIsOn),
         Registers.PDSTAT1BUS or Registers.PDSTAT1CPU or Registers.PDSTAT1VIMS => 1,
         Registers.RAMRETEN => retention,
-        Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL =>
-            settings.GetValueOrDefault((Registers)offset),
+        Registers.RFCMODEHWOPT => RadioModes,
+        Registers.WARMRESET => ReadWarmReset(),
+        <= Registers.VDCTL or Registers.CPUCLKDIV or Registers.GPTCLKDIV or Registers.RFCMODESEL
+            or Registers.PWRPROFSTAT => settings.GetValueOrDefault((Registers)offset),
         _ => Unmodelled(offset),
     };
 
@@ -127,8 +155,10 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         switch((Registers)offset)
         {
+        case Registers.CLKLOADCTL when (value & LOAD) == 0: break;
         case Registers.CLKLOADCTL:
             gates.CopyTo(loadedGates, 0);
+            TimerHz = Hz / (1 << (int)GPTCLKDIV_RATIO.Of(settings.GetValueOrDefault(Registers.GPTCLKDIV)));
             gatesAreLoaded = true;
             UpdateClocks();
             break;
@@ -145,11 +175,35 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
             Request(control0, WithBits(control1, Alias(offset), (value & ON) != 0));
             break;
         case Registers.RAMRETEN: retention = value; break;
-        case Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL:
+        case Registers.GPTCLKDIV:
+            settings[Registers.GPTCLKDIV] = value;
+            gatesAreLoaded = false;
+            break;
+        case <= Registers.INFRCLKDIVDS:
+            settings[(Registers)offset] = value;
+            WarnIf(value != 0, "divided the infrastructure clock, which is ignored, so the watchdog runs too fast");
+            break;
+        case Registers.CPUCLKDIV:
+            settings[Registers.CPUCLKDIV] = value;
+            WarnIf(value != 0, "halved the CPU's clock, which is ignored, so its code takes half of its real time");
+            break;
+        case Registers.RFCMODESEL when (RadioModes >> (int)CURR.Of(value) & 1) == 0:
+            Mote.Warn($"selected radio mode {CURR.Of(value)}, which this chip lacks, so its mode is unchanged");
+            break;
+        case Registers.VDCTL or Registers.WARMRESET or Registers.RFCMODESEL or Registers.PWRPROFSTAT:
             settings[(Registers)offset] = value;
             break;
         default: Unmodelled(offset); break;
         }
+    }
+
+    // Reading clears the watchdog's flag.
+    private uint ReadWarmReset()
+    {
+        var value = settings.GetValueOrDefault(Registers.WARMRESET) & WR_TO_PINRESET;
+        value |= Flag(watchdogDidReset, WDT_STAT);
+        watchdogDidReset = false;
+        return value;
     }
 
     // A domain goes off at once, and takes time to come on.
@@ -166,7 +220,7 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         }
     }
 
-    // The UART and the AES engine have no retention. GPIO, the timers and the TRNG have.
+    // The UART, the SSIs, I2C and the AES engine have no retention. GPIO, the timers and the TRNG have.
     private void SetDomains(uint next)
     {
         var lost = domains & ~next;
@@ -194,12 +248,20 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         for(var channel = 0; channel < Cc26xxRtc.Channels; channel++)
         {
-            if(rtc.HasEvent(channel) && aon.WakesOn(RtcEvent + (uint)channel))
+            var selected = aon.WakesOn(RTC_CH0 + (uint)channel) || aon.WakesOn(RTC_CH0_DLY + (uint)channel);
+            if(rtc.HasEvent(channel) && selected)
             {
                 return true;
             }
         }
-        return !rtc.IRQ.IsSet && aon.WakesOn(AnyPinEvent);
+        for(var pin = 0u; pin < AnyPin; pin++)
+        {
+            if((aon.PinEvents >> (int)pin & 1) != 0 && (aon.WakesOn(pin) || aon.WakesOn(AnyPin)))
+            {
+                return true;
+            }
+        }
+        return rtc.IRQ.IsSet && aon.WakesOn(RTC_COMB_DLY);
     }
 
     private void Resume()
@@ -238,13 +300,21 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     private readonly Dictionary<Registers, uint> settings = [];
     private readonly uint[] gates = new uint[GateCount], loadedGates = new uint[GateCount];
     private uint control0, control1, domains, retention;
-    private bool gatesAreLoaded;
+    private bool gatesAreLoaded, watchdogResets, watchdogDidReset;
     private Mode mode;
     private Action resume;
 
+    private static readonly Cc26xxField GPTCLKDIV_RATIO = new(0, 4), CURR = new(0, 3);
+
     private const int GateCount = (int)Registers.I2SCLKGDS / 4 + 1;
-    private const uint ON = 1 << 0, CLK_EN = 1 << 0, ULDO = 1 << 0, LOAD_DONE = 1 << 1, RAMRETEN_VIMS = 3;
-    private const uint AnyPinEvent = 32, RtcEvent = 35;
+    private const uint ON = 1 << 0, CLK_EN = 1 << 0, VimsClocks = 3, ULDO = 1 << 0, RAMRETEN_VIMS = 3;
+
+    // CLKLOADCTL and WARMRESET
+    private const uint LOAD = 1 << 0, LOAD_DONE = 1 << 1, WDT_STAT = 1 << 0, WR_TO_PINRESET = 1 << 2;
+
+    // AON_EVENT's events. Those below the first are single pins.
+    private const uint AnyPin = 32, RTC_CH0 = 35, RTC_CH0_DLY = 38, RTC_COMB_DLY = 41;
+
     private const string Idle = "idle", Standby = "standby";
 
     // Each peripheral has three gates, in this order.
@@ -257,9 +327,11 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
 
     internal enum Registers : uint
     {
+        INFRCLKDIVDS = 0x08,
         VDCTL = 0x0C,
         CLKLOADCTL = 0x28,
         RFCCLKG = 0x2C,
+        VIMSCLKG = 0x30,
         SECDMACLKGR = 0x3C,
         GPIOCLKGR = 0x48,
         GPTCLKGR = 0x54,
@@ -268,6 +340,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         SSICLKGR = 0x78,
         I2SCLKGR = 0x84,
         I2SCLKGDS = 0x8C,
+        CPUCLKDIV = 0xB8,
+        GPTCLKDIV = 0xCC,
         WARMRESET = 0x110,
         PDCTL0 = 0x12C,
         PDCTL0RFC = 0x130,
@@ -284,6 +358,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         PDSTAT1CPU = 0x1A0,
         PDSTAT1VIMS = 0x1A4,
         RFCMODESEL = 0x1D0,
+        RFCMODEHWOPT = 0x1D4,
+        PWRPROFSTAT = 0x1E0,
         RAMRETEN = 0x224,
     }
 }

@@ -8,6 +8,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     public Cc26xxRfCore(Mote mote, Cc26xxPrcm prcm, Cc26xxAux aux, Cc26xxRtc rtc, bool subGhz) : base(mote)
     {
         this.prcm = prcm;
+        prcm.RadioModes = subGhz ? Cc1310Modes : Cc2650Modes;
         radio = new Cc26xxRadio(mote, this, aux, rtc, subGhz);
         booted = new Alarm(mote, () => Raise(Cc26xxRfEvents.BootDone | Cc26xxRfEvents.ModulesUnlocked));
         answered = new Alarm(mote, Answer);
@@ -22,7 +23,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
 
     public override void Reset()
     {
-        clocks = command = status = hardwareFlags = hardwareEnable = flags = acknowledged = 0;
+        clocks = command = status = hardwareFlags = hardwareEnable = flags = acknowledged = outputs = 0;
         (enable, select) = (uint.MaxValue, UpperHalfToCpe1);
         booted.Cancel();
         answered.Cancel();
@@ -62,6 +63,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         Registers.RFCPEIEN => enable,
         Registers.RFCPEISL => select,
         Registers.RFACKIFG => acknowledged,
+        Registers.SYSGPOCTL => outputs,
         Registers.RATCNT => radio.Timer.CountAt(Mote.Now),
         _ => Unmodelled(offset),
     };
@@ -89,13 +91,22 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         case Registers.RFCPEIEN: enable = value; break;
         case Registers.RFCPEISL: select = value; break;
         case Registers.RFACKIFG: acknowledged &= value; break;
+        case Registers.SYSGPOCTL: outputs = value; break;
         default: Unmodelled(offset); break;
         }
         UpdateInterrupts();
     }
 
-    private Registers Reach(uint offset) =>
-        radio.IsPowered ? (Registers)offset : throw new MoteFault("used the RF core while its power domain was off");
+    private Registers Reach(uint offset)
+    {
+        if(!radio.IsPowered)
+        {
+            throw new MoteFault("used the RF core while its power domain was off");
+        }
+        WarnIf(!prcm.RfCoreIsClocked,
+            "used the RF core while PRCM had its clock off. The radio works here, but on the chip it would not");
+        return (Registers)offset;
+    }
 
     // The radio's processor looks at the doorbell once it has a clock and has booted.
     private void Ring()
@@ -123,7 +134,11 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
     private readonly Cc26xxPrcm prcm;
     private readonly Cc26xxRadio radio;
     private readonly Alarm booted, answered;
-    private uint clocks, command, status, hardwareFlags, hardwareEnable, flags, enable, select, acknowledged;
+    private uint clocks, command, status, hardwareFlags, hardwareEnable, flags, enable, select, acknowledged, outputs;
+
+    // A bit for each mode: 0 sub-GHz, 1 Bluetooth, 2 IEEE 802.15.4, 3 proprietary, 5 several. CMEmu's authors read the
+    // CC2650's from a chip. The CC1310's has the two modes that TI's and Contiki's drivers select, and is unverified.
+    private const uint Cc2650Modes = 0x2F, Cc1310Modes = 0x09;
 
     // PWMCLKEN
     private const uint RFC = 1 << 0, CPE = 1 << 1;
@@ -142,6 +157,7 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         RFCPEIEN = 0x1014,
         RFCPEISL = 0x1018,
         RFACKIFG = 0x101C,
+        SYSGPOCTL = 0x1020,
         RATCNT = 0x3004,
     }
 }

@@ -31,7 +31,11 @@ public sealed partial class Cc26xxRomFunctions
             Switch(GPIO_BASE + (uint)Registers.DOE31_0, 1u << (int)Argument(0), isOutput);
             break;
         case IOCPinTypeUart: RoutePins(PORT_UART0_RX, STD_INPUT, STD_OUTPUT, STD_INPUT, STD_OUTPUT); break;
-        case IOCPinTypeSsiMaster: RoutePins(PORT_SSI0_RX, STD_INPUT, STD_OUTPUT, STD_OUTPUT, STD_OUTPUT); break;
+        case IOCPinTypeSsiMaster:
+            var port = Argument(0) == SSI0_BASE ? PORT_SSI0_RX : PORT_SSI1_RX;
+            RoutePins(port, STD_INPUT, STD_OUTPUT, STD_OUTPUT, STD_OUTPUT);
+            break;
+        case IOCPinTypeAux: Write(pin, PORT_AUX_IO | STD_INPUT); break;
         case IOCPinTypeI2c: RoutePins(PORT_I2C_MSSDA, I2cLine, I2cLine); break;
         default: throw NotModelled(function);
         }
@@ -51,10 +55,11 @@ public sealed partial class Cc26xxRomFunctions
 
     private static uint Iocfg(uint pin) => IOC_BASE + 4 * pin;
 
-    private const uint GPIO_BASE = 0x40022000, IOC_BASE = 0x40081000;
+    private const uint SSI0_BASE = 0x40000000, GPIO_BASE = 0x40022000, IOC_BASE = 0x40081000;
 
     // TI's ioc.h
     private const uint IOID_UNUSED = uint.MaxValue, STD_OUTPUT = PULL_DIS, STD_INPUT = PULL_DIS | IE;
-    private const uint PORT_SSI0_RX = 0x09, PORT_I2C_MSSDA = 0x0D, PORT_UART0_RX = 0x0F;
+    private const uint PORT_AUX_IO = 0x08, PORT_SSI0_RX = 0x09, PORT_I2C_MSSDA = 0x0D, PORT_UART0_RX = 0x0F;
+    private const uint PORT_SSI1_RX = 0x21;
     private const uint I2cLine = PULL_UP | IOMODE_OPENDR | IE;
 }

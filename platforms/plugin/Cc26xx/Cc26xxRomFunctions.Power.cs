@@ -40,12 +40,13 @@ public sealed partial class Cc26xxRomFunctions
     private void CallAonEvent(Cc26xxRomFunction function)
     {
         var selector = new Cc26xxField(8 * (int)Argument(0), 6);
+        var register = Aon(function <= AONEventMcuWakeUpGet ? AonRegisters.MCUWUSEL : AonRegisters.AUXWUSEL);
         switch(function)
         {
         case AONEventMcuWakeUpSet or AONEventAuxWakeUpSet:
-            var register = function == AONEventMcuWakeUpSet ? AonRegisters.MCUWUSEL : AonRegisters.AUXWUSEL;
-            Change(Aon(register), selector.Mask, selector.Holding(Argument(1)));
+            Change(register, selector.Mask, selector.Holding(Argument(1)));
             break;
+        case AONEventMcuWakeUpGet or AONEventAuxWakeUpGet: Return(selector.Of(Read(register))); break;
         default: throw NotModelled(function);
         }
     }
@@ -60,6 +61,7 @@ public sealed partial class Cc26xxRomFunctions
         case AUXWUCPowerCtrl:
             Write(Aux(AuxRegisters.PWROFFREQ), (which & POWER_OFF) != 0 ? Cc26xxAux.REQ : 0);
             Write(Aux(AuxRegisters.PWRDWNREQ), (which & POWER_DOWN) != 0 ? Cc26xxAux.REQ : 0);
+            Switch(Aux(AuxRegisters.MCUBUSCTL), (which & (POWER_OFF | POWER_DOWN)) != 0 ? Cc26xxAux.REQ : 0, on: true);
             break;
         }
     }

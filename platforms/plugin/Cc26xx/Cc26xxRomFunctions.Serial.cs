@@ -48,21 +48,23 @@ public sealed partial class Cc26xxRomFunctions
         case SSIDataGet or SSIDataGetNonBlocking:
             return Attempt(Shows(Cc26xxSsi.RNE), function == SSIDataGet, () => Write(Argument(1), Read(data)));
         default:
-            ConfigureSsi(divisor: Argument(1) / Argument(4), protocol: Argument(2), bits: Argument(5));
+            var divisor = Argument(1) / Math.Max(1, Argument(4));
+            ConfigureSsi(divisor, protocol: Argument(2), mode: Argument(3), bits: Argument(5));
             return true;
         }
 
         bool Shows(uint flag) => (Read(Ssi(SsiRegisters.SR)) & flag) != 0;
     }
 
-    private void ConfigureSsi(uint divisor, uint protocol, uint bits)
+    private void ConfigureSsi(uint divisor, uint protocol, uint mode, uint bits)
     {
         var prescaler = 2 * Math.Max(1, (divisor + 511) / 512);
         var format = Cc26xxSsi.SCR.Holding(divisor / prescaler - 1)
             | Cc26xxSsi.SPH_SPO.Holding(protocol)
             | protocol & Cc26xxSsi.FRF.Mask
             | Cc26xxSsi.DSS.Holding(bits - 1);
-        Write(Ssi(SsiRegisters.CR1), 0);
+        var role = (mode != SSI_MODE_MASTER ? Cc26xxSsi.MS : 0) | (mode == SSI_MODE_SLAVE_OD ? Cc26xxSsi.SOD : 0);
+        Write(Ssi(SsiRegisters.CR1), role);
         Write(Ssi(SsiRegisters.CPSR), prescaler);
         Write(Ssi(SsiRegisters.CR0), format);
     }
@@ -98,6 +100,8 @@ public sealed partial class Cc26xxRomFunctions
     private uint Ssi(SsiRegisters register) => Argument(0) + (uint)register;
 
     private uint I2c(I2cRegisters register) => Argument(0) + (uint)register;
+
+    private const uint SSI_MODE_MASTER = 0, SSI_MODE_SLAVE_OD = 2;
 
     // TI's hw_uart.h: registers, then bits of FR, LCRH and CTL
     private const uint UART_DR = 0x00, UART_FR = 0x18, UART_IBRD = 0x24, UART_FBRD = 0x28;

@@ -42,7 +42,7 @@ public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)
         switch(function)
         {
         case FlashGetSize: Return(FlashBytes); break;
-        case ResetDevice: mote.Reboot("it asked the ROM for a reset"); break;
+        case ResetDevice: Switch(Aon(Cc26xxAon.Registers.RESETCTL), Cc26xxAon.SYSRESET, on: true); break;
         case HFSourceSafeSwitch: return SwitchOscillator();
         default: throw NotModelled(function);
         }
@@ -61,6 +61,8 @@ public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)
             Write(timer + GPT_TAMR, configuration[0]);
             Write(timer + GPT_TBMR, configuration[1]);
             break;
+        case TimerLevelControl: Switch(timer + GPT_CTL, Argument(1) & (TAPWML | TBPWML), IsTrue(2)); break;
+        case TimerStallControl: Switch(timer + GPT_CTL, Argument(1) & (TASTALL | TBSTALL), IsTrue(2)); break;
         default: throw NotModelled(function);
         }
     }
@@ -109,5 +111,9 @@ public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)
 
     private const int LinkRegister = 14;
     private const uint FlashBytes = 128 * 1024, TRNG_HI_WORD = 1;
-    private const uint GPT_CFG = 0x0, GPT_TAMR = 0x4, GPT_TBMR = 0x8, GPT_CTL = 0xC, TAEN = 1 << 0, TBEN = 1 << 8;
+    private const uint GPT_CFG = 0x0, GPT_TAMR = 0x4, GPT_TBMR = 0x8, GPT_CTL = 0xC;
+
+    // GPT_CTL
+    private const uint TAEN = 1 << 0, TASTALL = 1 << 1, TAPWML = 1 << 6;
+    private const uint TBEN = 1 << 8, TBSTALL = 1 << 9, TBPWML = 1 << 14;
 }

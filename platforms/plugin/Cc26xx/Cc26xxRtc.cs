@@ -9,6 +9,7 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     public Cc26xxRtc(Mote mote) : base(mote)
     {
         alarms = [.. Enumerable.Range(0, Channels).Select(channel => new Alarm(mote, () => Fire(channel)))];
+        delays = [.. Enumerable.Range(0, Channels).Select(_ => new Alarm(mote, UpdateInterrupt))];
     }
 
     public override void Reset()
@@ -16,7 +17,9 @@ public sealed class Cc26xxRtc : Cc26xxBlock
         crystal = Mote.Crystal(32768);
         control = flags = enabled = increment = 0;
         Array.Clear(compare);
+        Array.ForEach(delays, delay => delay.Cancel());
         syncedAt = 0;
+        latchedSecond = null;
         Set(0);
         IRQ.Unset();
     }
@@ -37,8 +40,8 @@ public sealed class Cc26xxRtc : Cc26xxBlock
 
     protected override uint ReadRegister(uint offset) => (Registers)offset switch
     {
-        Registers.SEC => (uint)(Count >> 32),
-        Registers.SUBSEC => (uint)Count,
+        Registers.SEC => (latchedSecond = (uint)(Count >> 32)).Value,
+        Registers.SUBSEC => ReadFraction(),
         Registers.CTL => control,
         Registers.EVFLAGS => flags,
         Registers.SUBSECINC => NominalIncrement,
@@ -70,6 +73,18 @@ public sealed class Cc26xxRtc : Cc26xxBlock
         UpdateInterrupt();
     }
 
+    protected override bool KeepsItsValue(uint offset) => (Registers)offset != Registers.EVFLAGS;
+
+    // The chip latches the fraction when SEC is read, so that the two agree. Here it runs until that second ends.
+    private uint ReadFraction()
+    {
+        var (count, second) = (Count, latchedSecond);
+        latchedSecond = null;
+        WarnIf(second == null, "read the RTC's SUBSEC without reading SEC first. It gets the current time here, "
+            + "but the chip would give the time of the last read of SEC");
+        return second == count >> 32 || second == null ? (uint)count : uint.MaxValue << EdgeShift;
+    }
+
     private uint Synchronise()
     {
         Mote.Core.Stall(Math.Max(0, syncedAt - Mote.Now));
@@ -99,9 +114,11 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     {
         var changed = value ^ enabled;
         enabled = value;
+        WarnIf((value & CH1_CAPT_EN) != 0,
+            "put channel 1 of the RTC in capture mode, which is not modelled, so that channel has no events");
         for(var channel = 0; channel < Channels; channel++)
         {
-            if((changed & ChannelBit(channel)) != 0)
+            if((changed & (ChannelBit(channel) | Flag(channel == 1, CH1_CAPT_EN))) != 0)
             {
                 Arm(channel);
             }
@@ -113,12 +130,17 @@ public sealed class Cc26xxRtc : Cc26xxBlock
     {
         var ahead = compare[channel] - (uint)(Count >> 16);
         var edges = ahead > uint.MaxValue - CompareSecond ? 1 : Math.Max(1, (ahead + 1L) / 2);
-        var isArmed = IsRunning && (enabled & ChannelBit(channel)) != 0;
+        var captures = channel == 1 && (enabled & CH1_CAPT_EN) != 0;
+        var isArmed = IsRunning && !captures && (enabled & ChannelBit(channel)) != 0;
         alarms[channel].At(isArmed ? crystal.TimeOf(Edge + edges) : Ps.Never);
     }
 
     private void Fire(int channel)
     {
+        if(EV_DELAY.IsSetIn(control) && !HasEvent(channel))
+        {
+            delays[channel].At(crystal.TimeOf(Edge + DelayEdges[EV_DELAY.Of(control)]));
+        }
         flags |= ChannelBit(channel);
         if(channel == 2 && (enabled & CH2_CONT_EN) != 0)
         {
@@ -130,9 +152,11 @@ public sealed class Cc26xxRtc : Cc26xxBlock
 
     private void UpdateInterrupt()
     {
-        var channels = Flag(HasEvent(0), 1) | Flag(HasEvent(1), 2) | Flag(HasEvent(2), 4);
+        var channels = Flag(HasDelayedEvent(0), 1) | Flag(HasDelayedEvent(1), 2) | Flag(HasDelayedEvent(2), 4);
         IRQ.Set((channels & COMB_EV_MASK.Of(control)) != 0);
     }
+
+    private bool HasDelayedEvent(int channel) => HasEvent(channel) && !delays[channel].IsSet;
 
     // Its flag in EVFLAGS, and its enable bit in CHCTL.
     private static uint ChannelBit(int channel) => 1u << 8 * channel;
@@ -143,20 +167,24 @@ public sealed class Cc26xxRtc : Cc26xxBlock
 
     private long Edge => crystal.EdgeAt(Mote.Now);
 
-    private readonly Alarm[] alarms;
+    private readonly Alarm[] alarms, delays;
     private readonly uint[] compare = new uint[Channels];
     private Clock crystal;
+    private uint? latchedSecond;
     private ulong countAtOrigin;
     private long origin, syncedAt;
     private uint control, flags, enabled, increment;
 
-    private static readonly Cc26xxField COMB_EV_MASK = new(16, 3);
+    private static readonly Cc26xxField EV_DELAY = new(8, 4), COMB_EV_MASK = new(16, 3);
+
+    // By EV_DELAY. The manual gives no delay for its last two values.
+    private static readonly int[] DelayEdges = [0, 1, 2, 4, 8, 16, 32, 48, 64, 80, 96, 112, 128, 144, 144, 144];
 
     private const int EdgeShift = 17;
     private const uint NominalIncrement = 0x800000, CompareSecond = 1 << 16;
 
     // CTL and CHCTL
-    private const uint EN = 1 << 0, RESET = 1 << 7, CH2_CONT_EN = 1 << 18;
+    private const uint EN = 1 << 0, RESET = 1 << 7, CH1_CAPT_EN = 1 << 9, CH2_CONT_EN = 1 << 18;
 
     private enum Registers : uint
     {

@@ -9,7 +9,7 @@ public sealed class Cc26xxTimers : TiTimers
         prcm.ClocksChanged += ClocksChanged;
     }
 
-    protected override double GatedHz(int timer) => prcm.Runs(Cc26xxClock.Timer0 + timer) ? Cc26xxPrcm.Hz : 0;
+    protected override double GatedHz(int timer) => prcm.Runs(Cc26xxClock.Timer0 + timer) ? prcm.TimerHz : 0;
 
     private readonly Cc26xxPrcm prcm;
 }

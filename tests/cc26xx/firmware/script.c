@@ -4,7 +4,7 @@
 #include "lib/mark.h"
 #include "lib/print.h"
 
-enum { END, WRITE, READ, AWAIT, CALL, SPIN, SLEEP, MARK };
+enum { END, WRITE, READ, AWAIT, CALL, SPIN, SLEEP, MARK, WRITE_BYTE };
 
 LOADED struct {
     uint32_t operation, a[8];
@@ -32,6 +32,9 @@ int main(void)
         switch (steps[i].operation) {
         case WRITE:
             REG(a[0]) = a[1];
+            break;
+        case WRITE_BYTE:
+            *(volatile uint8_t *)a[0] = (uint8_t)a[1];
             break;
         case READ:
             *answer++ = a[0] ? REG(a[0]) : returned;
