@@ -11,7 +11,7 @@ internal static class Cc26xxCommonLayouts
         public static readonly Cc26xxRfField commandNo = Half(0), protocol = Half(0).Part(12, 4);
         public static readonly Cc26xxRfField status = Half(2), pNextOp = Word(4);
         public static readonly Cc26xxRfTrigger startTrigger = new(12, 8);
-        public static readonly Cc26xxRfField rule = Byte(13).Part(0, 4);
+        public static readonly Cc26xxRfField rule = Byte(13).Part(0, 4), nSkip = Byte(13).Part(4, 4);
     }
 
     public static class RadioSetup
@@ -27,6 +27,11 @@ internal static class Cc26xxCommonLayouts
     public static class SyncRat
     {
         public static readonly Cc26xxRfField rat0 = Word(16);
+    }
+
+    public static class Count
+    {
+        public static readonly Cc26xxRfField counter = Half(14), pNextOpIfOk = Word(16);
     }
 
     public static class SetTxPower

@@ -4,7 +4,8 @@ using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The CC2650's IEEE 802.15.4 commands (TI's ieee_cmd.h): a receiver in the background, with its filter and its
-// automatic acknowledgements, which a transmission in the foreground suspends.
+// automatic acknowledgements. In the foreground are CSMA-CA, the wait for an acknowledgement, and a transmission,
+// which suspends the receiver.
 public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 {
     public override void Reset()
@@ -33,6 +34,13 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         case Commands.IEEE_TX when !Radio.IsTuned: chain.Finish(ErrorNoFs, null); break;
         case Commands.IEEE_TX when acknowledging: chain.At(Air.Outgoing.End, () => Run(id, chain)); break;
         case Commands.IEEE_TX: Transmit(chain.Operation); break;
+        case Commands.IEEE_CSMA or Commands.IEEE_RX_ACK when rx.IsNull:
+            chain.Finish(ErrorWrongBackground, null);
+            break;
+        case Commands.IEEE_CSMA: new Cc26xxIeeeCsma(Radio, cca, chain).Start(); break;
+        case Commands.IEEE_RX_ACK:
+            chain.At(chain.EndTime(RxAck.endTrigger), () => chain.Finish(DoneTimeout, false));
+            break;
         case Commands.IEEE_ABORT_BG:
             if(!rx.IsNull)
             {
@@ -49,10 +57,14 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     {
         if(chain == Radio.Foreground)
         {
-            if(!gently)
+            var isSending = Air.Outgoing != null && !acknowledging;
+            if(isSending && !gently)
             {
                 Resume();
-                chain.Finish(DoneAbort, null);
+            }
+            if(!isSending || !gently)
+            {
+                chain.Finish(gently ? DoneStopped : DoneAbort, null);
             }
             return true;
         }
@@ -75,31 +87,37 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     {
         switch((Commands)id)
         {
-        case Commands.IEEE_CCA_REQ or Commands.IEEE_MOD_FILT when rx.IsNull: return Cc26xxRadio.ContextError;
+        case Commands.IEEE_ABORT_FG: Radio.End(Radio.Foreground, gently: false); break;
+        case Commands.IEEE_STOP_FG: Radio.End(Radio.Foreground, gently: true); break;
+        case not (Commands.IEEE_CCA_REQ or (>= Commands.IEEE_MOD_CCA and <= Commands.IEEE_MOD_SRC_MATCH)): return null;
+        case var _ when command.IsNull: return Cc26xxRadio.UnknownDirectCommand;
+        case var _ when rx.IsNull: return Cc26xxRadio.ContextError;
+        case Commands.IEEE_MOD_CCA: cca.Configure(command[ModCca.newCcaOpt], command[ModCca.newCcaRssiThr]); break;
         case Commands.IEEE_MOD_FILT:
-            (filter, frameTypes) = (command[ModFilt.newFrameFiltOpt], command[ModFilt.newFrameTypes]);
+            filter.Configure(command[ModFilt.newFrameFiltOpt], command[ModFilt.newFrameTypes]);
             break;
+        case Commands.IEEE_MOD_SRC_MATCH:
+            return filter.ChangeEntry(command) ? Cc26xxRadio.Done : Cc26xxRadio.ParameterError;
         case Commands.IEEE_CCA_REQ:
-            var state = Air.Outgoing != null || Air.Incoming != null ? Busy
-                : !Radio.CanAssess ? Invalid : Air.ChannelClear ? Clear : Busy;
+            NoteLevel((sbyte)Radio.Rssi);
             command.Set(CcaReq.currentRssi, Radio.Rssi);
-            command.Set(CcaReq.maxRssi, Radio.Rssi);
-            var sync = Air.Incoming != null ? Busy : Clear;
-            command.Set(CcaReq.ccaInfo,
-                ccaState.Holding(state) | ccaEnergy.Holding(state) | ccaCorr.Holding(state) | ccaSync.Holding(sync));
+            command.Set(CcaReq.maxRssi, (byte)highestDbm);
+            command.Set(CcaReq.ccaInfo, cca.Describe());
             break;
-        default: return null;
         }
         return Cc26xxRadio.Done;
     }
 
     public override (int Setting, int Dbm)[] PowerSettings => Levels;
 
+    public const uint DoneOk = 0x2400, DoneBusy = 0x2401, DoneTimeout = 0x2405;
+
     protected override void SyncHeard(AirFrame frame)
     {
         Queue.Open(rx.Follow(Rx.pRxQ));
-        accepted = !frameFiltEn.IsSetIn(filter) || Passes(frame.Data);
-        if(!accepted && frameFiltStop.IsSetIn(filter))
+        NoteLevel(Cc26xxRadio.SignalDbm);
+        accepted = filter.Accepts(frame.Data, InForeground(Commands.IEEE_RX_ACK));
+        if(!accepted && filter.StopsEarly)
         {
             Reject(frame, AddressedAfterBytes, () =>
             {
@@ -113,6 +131,7 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     {
         var mac = new MacFrame(frame.Data);
         intact &= mac.FcsIsRight;
+        Report(frame, intact && accepted);
         var flushed = intact ? !accepted && rx.Has(Rx.bAutoFlushIgn) : rx.Has(Rx.bAutoFlushCrc);
         if(flushed)
         {
@@ -128,10 +147,10 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             : !accepted ? (RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored)
             : (RxOutput.CounterOf(mac.Type), Cc26xxRfEvents.RxOk);
         Count(counter, outcome | (flushed ? 0 : Cc26xxRfEvents.RxEntryDone));
-        if(intact && accepted && mac.WantsAck && frameFiltEn.IsSetIn(filter) && autoAckEn.IsSetIn(filter))
+        if(intact && accepted && filter.Acknowledges(mac))
         {
             acknowledging = true;
-            Air.Transmit(mac.Acknowledgement(framePending: defaultPend.IsSetIn(filter)));
+            Air.Transmit(mac.Acknowledgement(filter.HasPendingFor(mac)));
         }
         StopIfAsked();
     }
@@ -157,6 +176,11 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         // Zero keeps the frequency of CMD_FS. 11 to 26 are the standard's channels, and from 60 on it is the
         // megahertz above 2300.
         var channel = operation[Rx.channel];
+        if(channel is not (0 or (>= 11 and <= 26) or (>= 60 and <= 207)))
+        {
+            Radio.Background.Finish(ErrorParameter, null);
+            return;
+        }
         if(channel != 0)
         {
             Radio.Tune(channel < 60 ? 2350 + 5 * channel : 2300 + channel);
@@ -166,15 +190,20 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             Radio.Background.Finish(ErrorNoFs, null);
             return;
         }
-        (rx, stopStatus) = (operation, 0);
-        (filter, frameTypes) = (operation[Rx.frameFiltOpt], operation[Rx.frameTypes]);
-        var end = Radio.Background.Trigger(Rx.endTrigger);
-        Radio.Background.At(Math.Max(Radio.Mote.Now, end), () => StopReceiver(DoneOk));
+        (rx, stopStatus, highestDbm) = (operation, 0, sbyte.MinValue);
+        filter = new Cc26xxIeeeFilter(Radio.Mote, operation);
+        filter.Configure(operation[Rx.frameFiltOpt], operation[Rx.frameTypes]);
+        cca.Configure(operation[Rx.ccaOpt], operation[Rx.ccaRssiThr]);
+        Radio.Background.At(Radio.Background.EndTime(Rx.endTrigger), () => StopReceiver(DoneOk));
         Air.Listen();
     }
 
     private void Transmit(Cc26xxRfStruct operation)
     {
+        if(operation.Has(Tx.payloadLenMsb))
+        {
+            throw new MoteFault("sent a test frame of more than 255 bytes, which is not modelled");
+        }
         var payload = operation.Follow(Tx.pPayload).Bytes(operation[Tx.payloadLen]);
         var body = operation.Has(Tx.bIncludePhyHdr) ? payload.Skip(1).ToArray() : payload;
         var frame = operation.Has(Tx.bIncludeCrc) ? body : MacFrame.WithFcs(body);
@@ -219,19 +248,48 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     private void EndReceiver(uint status, bool? result)
     {
+        if(InForeground(Commands.IEEE_CSMA) || InForeground(Commands.IEEE_RX_ACK))
+        {
+            Radio.Foreground.Finish(DoneBackgroundEnded, null);
+        }
+        if(Radio.CanAssess)
+        {
+            NoteLevel((sbyte)Radio.Rssi);
+        }
         Queue.Abandon();
         (rx, stopStatus) = (default, 0);
         Resume();
         Radio.Background.Finish(status, result);
     }
 
-    private bool Passes(byte[] data)
+    // Fills in the receiver's output, and ends the wait for an acknowledgement if this is the one.
+    private void Report(AirFrame frame, bool isGood)
     {
-        var mac = new MacFrame(data);
-        var longAddress = (ulong)rx[Rx.localExtAddrHigh] << 32 | rx[Rx.localExtAddrLow];
-        return data.Length > 0 && (frameTypes >> mac.Type & 1) != 0
-            && mac.IsFor((ushort)rx[Rx.localPanID], (ushort)rx[Rx.localShortAddr], longAddress);
+        var (mac, output) = (new MacFrame(frame.Data), rx.Follow(Rx.pOutput));
+        output.Set(RxOutput.lastRssi, unchecked((byte)Cc26xxRadio.SignalDbm));
+        if(!isGood || !mac.HasWholeHeader)
+        {
+            return;
+        }
+        if(mac.Type == MacFrame.Beacon)
+        {
+            output.Set(RxOutput.beaconTimeStamp, Radio.Timer.CountAt(frame.Start));
+        }
+        if(mac.Type == MacFrame.Ack && InForeground(Commands.IEEE_RX_ACK)
+            && mac.Sequence == Radio.Foreground.Operation[RxAck.seqNo])
+        {
+            Radio.Foreground.Finish(mac.HasFramePending ? DoneAckPending : DoneAck, mac.HasFramePending);
+        }
     }
+
+    private void NoteLevel(int dbm)
+    {
+        highestDbm = Math.Max(highestDbm, dbm);
+        rx.Follow(Rx.pOutput).Set(RxOutput.maxRssi, (byte)highestDbm);
+    }
+
+    private bool InForeground(Commands command) =>
+        Radio.Foreground.IsActive && (Commands)Radio.Foreground.Operation[RadioOp.commandNo] == command;
 
     // The frame with what the receiver's rxConfig asks for before and behind it.
     private List<byte> Element(AirFrame frame, bool intact)
@@ -243,7 +301,7 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             .. frame.Data.SkipLast(rx.Has(Rx.bIncludeCrc) ? 0 : 2),
             .. rx.Has(Rx.bAppendRssi) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
             .. rx.Has(Rx.bAppendCorrCrc) ? [quality] : Array.Empty<byte>(),
-            .. rx.Has(Rx.bAppendSrcInd) ? [NoSourceMatch] : Array.Empty<byte>(),
+            .. rx.Has(Rx.bAppendSrcInd) ? [filter.SourceIndex(new MacFrame(frame.Data))] : Array.Empty<byte>(),
             .. rx.Has(Rx.bAppendTimestamp) ? Timestamp(frame) : [],
         ];
     }
@@ -254,9 +312,13 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         Radio.Doorbell.Raise(events);
     }
 
+    private readonly Cc26xxIeeeCca cca = new(radio);
+
     // The running CMD_IEEE_RX, or null.
     private Cc26xxRfStruct rx;
-    private uint filter, frameTypes, stopStatus;
+    private Cc26xxIeeeFilter filter;
+    private uint stopStatus;
+    private int highestDbm;
     private bool accepted, acknowledging;
 
     private static readonly (int, int)[] Levels =
@@ -266,18 +328,23 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     ];
 
     private const uint RADIO_SETUP = 0x0802, IeeeMode = 1;
-    private const uint Clear = 0, Busy = 1, Invalid = 2;
-    private const uint Suspended = 0x2001, DoneOk = 0x2400, DoneStopped = 0x2402, DoneAbort = 0x2407;
+    private const uint Suspended = 0x2001, DoneStopped = 0x2402, DoneAck = 0x2403, DoneAckPending = 0x2404;
+    private const uint DoneBackgroundEnded = 0x2406, DoneAbort = 0x2407, ErrorWrongBackground = 0x0806;
     private const uint ErrorParameter = 0x2800, ErrorNoSetup = 0x2801, ErrorNoFs = 0x2802;
     private const int MaxFrame = 127, AddressedAfterBytes = 7, BestCorrelation = 63;
-    private const byte NoSourceMatch = 0xFF;
 
     private enum Commands : uint
     {
+        IEEE_MOD_CCA = 0x2001,
         IEEE_MOD_FILT = 0x2002,
+        IEEE_MOD_SRC_MATCH = 0x2003,
+        IEEE_ABORT_FG = 0x2401,
+        IEEE_STOP_FG = 0x2402,
         IEEE_CCA_REQ = 0x2403,
         IEEE_RX = 0x2801,
         IEEE_TX = 0x2C01,
+        IEEE_CSMA = 0x2C02,
+        IEEE_RX_ACK = 0x2C03,
         IEEE_ABORT_BG = 0x2C04,
     }
 }

@@ -2,31 +2,26 @@ using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The CC1310's proprietary-mode commands (TI's rf_prop_cmd.h). The set-up gives the bit rate, the preamble, the sync
-// word's length and the checksum. A frame's data is all that follows the sync word.
-public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
+// The CC1310's proprietary-mode commands (TI's rf_prop_cmd.h). A frame's data is all that follows the sync word.
+public sealed class Cc26xxPropMode : Cc26xxRfMode
 {
+    public Cc26xxPropMode(Cc26xxRadio radio) : base(radio)
+    {
+        sense = new Cc26xxCarrierSense(radio);
+        Air.Recognises = frame => running != Commands.PROP_CS && SyncWordId(frame) != null;
+    }
+
     public override void Reset()
     {
         base.Reset();
+        sense.Stop();
         running = null;
     }
 
     public override uint SetUp(Cc26xxRfStruct operation)
     {
-        var bitsPerSecond = 24e6 * operation[Setup.rateWord] / (operation[Setup.preScale] << 20);
-        var isProprietary = operation[Cc26xxCommonLayouts.RadioOp.protocol] == Proprietary;
-        if(!isProprietary || !double.IsNormal(bitsPerSecond) || operation.Has(Setup.fecMode))
-        {
-            throw new MoteFault("set up its radio in a way that is not modelled; "
-                + "the CC1310 has proprietary mode with plain binary FSK");
-        }
-        Air.Phy = UnconfiguredPhy with
-        {
-            ByteTime = (long)Math.Round(8 * Ps.Second / bitsPerSecond),
-            SyncBytes = (int)(operation[Setup.nPreamBytes] + (operation[Setup.nSwBits] + 7) / 8),
-        };
-        whitening = operation[Setup.whitenMode];
+        format = new Cc26xxPropFormat(Radio.Mote, operation);
+        Air.Phy = format.Phy;
         Radio.SetPower(operation[Setup.txPower]);
         return DoneOk;
     }
@@ -48,9 +43,24 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             Transmit();
             return true;
         }
-        var end = chain.Trigger(IsAdvanced ? RxAdv.endTrigger : Rx.endTrigger);
-        chain.At(Math.Max(Radio.Mote.Now, end), () => Stop(DoneTimeout));
         Air.Listen();
+        if(running == Commands.PROP_CS)
+        {
+            sense.Start(PropCs.Settings, FinishSensing);
+            return true;
+        }
+        chain.At(chain.EndTime(IsAdvanced ? RxAdv.endTrigger : Rx.endTrigger), TimeOut);
+        if(running is Commands.PROP_RX_SNIFF or Commands.PROP_RX_ADV_SNIFF)
+        {
+            // On a busy channel the receiver goes on.
+            sense.Start(IsAdvanced ? RxAdv.Sniff : Rx.Sniff, outcome =>
+            {
+                if(outcome is Cc26xxCarrierSense.Outcome.Idle or Cc26xxCarrierSense.Outcome.IdleTimeout)
+                {
+                    FinishSensing(outcome);
+                }
+            });
+        }
         return true;
     }
 
@@ -73,32 +83,27 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
 
     public override (int Setting, int Dbm)[] PowerSettings => Levels;
 
-    public static readonly Phy UnconfiguredPhy = new(40 * Ps.Microsecond, 8, 0, Cc26xxTimes.ProprietaryTurnaround);
-
     protected override void SyncHeard(AirFrame frame)
     {
+        sense.Stop();
         Queue.Open(Operation.Follow(IsAdvanced ? RxAdv.pQueue : Rx.pQueue));
-        var data = frame.Data;
-        headerBytes = IsAdvanced ? (int)Operation[RxAdv.numHdrBits] / 8 : Operation.Has(PktConf.bVarLen) ? 1 : 0;
-        var limit = Operation[IsAdvanced ? RxAdv.maxPktLen : Rx.maxPktLen];
-        accepted = IsAdvanced || !Operation.Has(PktConf.bChkAddress)
-            || (data.Length > headerBytes && IsOwn(data[headerBytes]));
-        if(limit != 0 && data.Length - headerBytes - CrcBytes(data) > limit)
+        header = new Cc26xxPropHeader(Operation, IsAdvanced, frame.Data);
+        addressIndex = header.AddressIndex(SyncWordId(frame).Value);
+        if(header.HasLength && header.MaxLength != 0 && ExpectedLength(frame.Data) > header.MaxLength)
         {
-            Reject(frame, headerBytes, GiveUp);
+            Reject(frame, header.Bytes, GiveUp);
         }
-        else if(!accepted && !Operation.Has(PktConf.filterOp))
+        else if(!Accepted && !Operation.Has(PktConf.filterOp))
         {
-            Reject(frame, headerBytes + 1, GiveUp);
+            Reject(frame, header.AddressEnd, GiveUp);
         }
     }
 
     protected override void Heard(AirFrame frame, bool intact)
     {
-        var (data, crcBytes) = (frame.Data, CrcBytes(frame.Data));
-        intact &= data.Length >= headerBytes + crcBytes && data.AsSpan().EndsWith(Checksum(data[..^crcBytes]));
+        intact = intact && IsWhole(frame.Data);
         var flushed = intact
-            ? !accepted && Operation.Has(RxConf.bAutoFlushIgnored)
+            ? !Accepted && Operation.Has(RxConf.bAutoFlushIgnored)
             : Operation.Has(RxConf.bAutoFlushCrcErr);
         if(flushed)
         {
@@ -112,7 +117,7 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
             return;
         }
         var (counter, outcome) = !intact ? (RxOutput.nRxNok, Cc26xxRfEvents.RxNok)
-            : !accepted ? (RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored)
+            : !Accepted ? (RxOutput.nRxIgnored, Cc26xxRfEvents.RxIgnored)
             : (RxOutput.nRxOk, Cc26xxRfEvents.RxOk);
         Output.Increment(counter);
         Output.Set(RxOutput.lastRssi, unchecked((byte)Cc26xxRadio.SignalDbm));
@@ -137,13 +142,52 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     // The amplifier is on for the air time only: that is the width of the pulse that Hung and Hsu measured.
     private void Transmit()
     {
-        headerBytes = IsAdvanced ? (int)Operation[TxAdv.numHdrBits] / 8 : Operation.Has(PktConf.bVarLen) ? 1 : 0;
         var length = Operation[IsAdvanced ? TxAdv.pktLen : Tx.pktLen];
+        if(IsAdvanced && (length == 0 || Operation.Has(TxAdv.bExtTxTrig)))
+        {
+            throw new MoteFault("sent a packet of unlimited length or on an external trigger, which is not modelled");
+        }
+        if(IsAdvanced && Operation[TxAdv.numHdrBits] % 8 != 0)
+        {
+            Radio.Mote.Warn("sent a header that is not a whole number of bytes. It is rounded up, "
+                + "so each frame is on the air for a few bits too long");
+        }
         var packet = Operation.Follow(IsAdvanced ? TxAdv.pPkt : Tx.pPkt).Bytes(length);
-        byte[] body = IsAdvanced ? packet : [.. Enumerable.Repeat((byte)length, headerBytes), .. packet];
-        Air.Transmit([.. body, .. Checksum(body)]);
+        byte[] body = !IsAdvanced && Operation.Has(PktConf.bVarLen) ? [(byte)length, .. packet] : packet;
+        var signature = format.Signature(Operation[IsAdvanced ? TxAdv.syncWord : Tx.syncWord]);
+        Air.Transmit([.. body, .. Cc26xxPropFormat.Checksum(body, CrcBytes(body))], signature, ExtraPreamble());
         Radio.Mote.Power.SetRadio("idle");
         Radio.Background.At(Air.Outgoing.Start, () => Radio.Mote.Power.SetRadio("tx", Air.TxDbm));
+    }
+
+    // The preamble is repeated until preTrigger, which is how a sender reaches a receiver that only sniffs.
+    private long ExtraPreamble()
+    {
+        var until = IsAdvanced ? Radio.Background.EndTime(TxAdv.preTrigger) : Radio.Mote.Now;
+        if(until == Ps.Never)
+        {
+            throw new MoteFault("sent a preamble with no time for its end, which is not modelled");
+        }
+        var (byteTime, start) = (Air.Phy.ByteTime, Radio.Mote.Now + Air.Phy.Turnaround);
+        var bytes = (until - start + byteTime - 1) / byteTime;
+        return Math.Max(0, bytes - format.PreambleBytes) * byteTime;
+    }
+
+    private void FinishSensing(Cc26xxCarrierSense.Outcome outcome) => Finish(
+        DoneIdle + (uint)outcome,
+        outcome is Cc26xxCarrierSense.Outcome.Busy or Cc26xxCarrierSense.Outcome.BusyTimeout);
+
+    private void TimeOut()
+    {
+        if(Air.Incoming != null && Operation.Has(PktConf.endType))
+        {
+            Radio.Doorbell.Raise(Cc26xxRfEvents.RxAborted);
+            Finish(DoneBreak, false);
+        }
+        else
+        {
+            Stop(DoneTimeout);
+        }
     }
 
     private void Stop(uint status)
@@ -168,59 +212,75 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
     private void Finish(uint status, bool? result)
     {
         Queue.Abandon();
-        Radio.IsTuned &= !Operation.Has(PktConf.bFsOff);
+        sense.Stop();
+        var turnsOff = running != Commands.PROP_CS ? PktConf.bFsOff
+            : result == true ? PropCs.bFsOffBusy
+            : PropCs.bFsOffIdle;
+        Radio.IsTuned &= !Operation.Has(turnsOff);
         running = null;
         Radio.Rest();
         Radio.Background.Finish(status, result);
     }
 
-    // A second address of 0xFF lets in 0x00 as well.
-    private bool IsOwn(byte address) => address == Operation[Rx.address0] || address == Operation[Rx.address1]
-        || (address == 0 && Operation[Rx.address1] == byte.MaxValue);
+    // Which of the receiver's sync words the frame has, or null if it has neither, or another rate or coding.
+    private uint? SyncWordId(AirFrame frame) =>
+        Matches(frame, IsAdvanced ? RxAdv.syncWord0 : Rx.syncWord) ? 0
+        : IsAdvanced && Operation.Has(RxAdv.syncWord1) && Matches(frame, RxAdv.syncWord1) ? 1
+        : null;
 
-    // Some whitening modes have IEEE 802.15.4g's 32-bit checksum. In others, a bit of that standard's header chooses.
-    private int CrcBytes(byte[] data) => !Operation.Has(PktConf.bUseCrc) ? 0
-        : whitening < Crc32 || (whitening >= DynamicCrc && data.Length > 1 && (data[1] & FcsType) != 0) ? 2 : 4;
+    private bool Matches(AirFrame frame, Cc26xxRfField syncWord) =>
+        format.Signature(Operation[syncWord]).Equals(frame.Signature);
 
-    // Polynomial 0x8005 or 0x04C11DB7 from all ones, high bit first. It is never compared with a real chip's.
-    private byte[] Checksum(byte[] body)
+    // With 802.15.4g's two checksums, lenOffset is given for the longer one. Null if any length will do.
+    private long? ExpectedLength(byte[] data) =>
+        header.HasLength ? header.Length + (IsAdvanced && format.HasDynamicCrc ? 4 - format.CrcBytes(data) : 0)
+        : header.MaxLength != 0 ? header.MaxLength
+        : null;
+
+    private bool IsWhole(byte[] data)
     {
-        var bytes = CrcBytes(body);
-        var (crc, polynomial) = bytes == 4 ? (uint.MaxValue, 0x04C11DB7u) : (0xFFFF0000, 0x80050000);
-        foreach(var value in body)
+        var crcBytes = CrcBytes(data);
+        var length = data.Length - header.Bytes - crcBytes;
+        if(length < 0 || length != (ExpectedLength(data) ?? length))
         {
-            crc ^= (uint)value << 24;
-            for(var bit = 0; bit < 8; bit++)
-            {
-                crc = crc << 1 ^ (crc >> 31) * polynomial;
-            }
+            Radio.Mote.Warn("heard a packet of another length than its receive command expects. It counts as damaged, "
+                + "and the receiver is busy until the packet ends, where the chip would go by the expected length");
+            return false;
         }
-        return [.. Enumerable.Range(0, bytes).Select(i => (byte)(crc >> 24 - 8 * i))];
+        return data.AsSpan().EndsWith(Cc26xxPropFormat.Checksum(data[..^crcBytes], crcBytes));
     }
+
+    private int CrcBytes(byte[] data) => Operation.Has(PktConf.bUseCrc) ? format.CrcBytes(data) : 0;
 
     // The payload with what the receiver's rxConf asks for before and behind it.
     private List<byte> Element(AirFrame frame, bool intact) =>
     [
         .. frame.Data
-            .Skip(Operation.Has(RxConf.bIncludeHdr) ? 0 : headerBytes)
+            .Skip(Operation.Has(RxConf.bIncludeHdr) ? 0 : header.Bytes)
             .SkipLast(Operation.Has(RxConf.bIncludeCrc) ? 0 : CrcBytes(frame.Data)),
         .. Operation.Has(RxConf.bAppendRssi) ? [unchecked((byte)Cc26xxRadio.SignalDbm)] : Array.Empty<byte>(),
         .. Operation.Has(RxConf.bAppendTimestamp) ? Timestamp(frame) : [],
-        .. Operation.Has(RxConf.bAppendStatus) ? [Status(intact)] : Array.Empty<byte>(),
+        .. Operation.Has(RxConf.bAppendStatus) ? [Status(frame, intact)] : Array.Empty<byte>(),
     ];
 
-    private byte Status(bool intact) => (byte)result.Holding(!intact ? CrcError : accepted ? Received : Ignored);
+    private byte Status(AirFrame frame, bool intact) => (byte)(addressInd.Holding(addressIndex ?? 0)
+        | syncWordId.Holding(SyncWordId(frame) ?? 0)
+        | result.Holding(!intact ? CrcError : Accepted ? Received : Ignored));
 
     private Cc26xxRfStruct Operation => Radio.Background.Operation;
 
     private Cc26xxRfStruct Output => Operation.Follow(IsAdvanced ? RxAdv.pOutput : Rx.pOutput);
 
-    private bool IsAdvanced => running is Commands.PROP_TX_ADV or Commands.PROP_RX_ADV;
+    private bool IsAdvanced => running is Commands.PROP_TX_ADV or Commands.PROP_RX_ADV or Commands.PROP_RX_ADV_SNIFF;
 
+    private bool Accepted => addressIndex != null;
+
+    private readonly Cc26xxCarrierSense sense;
+    private Cc26xxPropFormat format;
+    private Cc26xxPropHeader header;
     private Commands? running;
-    private uint whitening, stopStatus;
-    private int headerBytes;
-    private bool accepted;
+    private uint? addressIndex;
+    private uint stopStatus;
 
     private static readonly (int, int)[] Levels =
     [
@@ -228,13 +288,11 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         (0x1CC7, 6), (0x18C6, 5), (0x18C5, 4), (0x14C4, 3), (0x1042, 2), (0x10C3, 1), (0x0041, 0), (0x08C0, -10),
     ];
 
-    private const uint Proprietary = 3;
-
-    // The first of the whitening modes with each checksum, and the bit in the second byte of 802.15.4g's header.
-    private const uint Crc32 = 4, DynamicCrc = 6, FcsType = 1 << 4;
-
-    private const uint DoneOk = 0x3400, DoneTimeout = 0x3401, DoneEnded = 0x3403;
+    private const uint DoneOk = 0x3400, DoneTimeout = 0x3401, DoneBreak = 0x3402, DoneEnded = 0x3403;
     private const uint DoneStopped = 0x3404, DoneAbort = 0x3405, DoneRxError = 0x3406;
+
+    // The first of four, which are in the order of the outcomes of carrier sense.
+    private const uint DoneIdle = 0x3407;
     private const uint ErrorNoBuffer = 0x3801, ErrorNoSetup = 0x3803, ErrorNoFs = 0x3804;
 
     private enum Commands : uint
@@ -243,5 +301,8 @@ public sealed class Cc26xxPropMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         PROP_RX = 0x3802,
         PROP_TX_ADV = 0x3803,
         PROP_RX_ADV = 0x3804,
+        PROP_CS = 0x3805,
+        PROP_RX_SNIFF = 0x3808,
+        PROP_RX_ADV_SNIFF = 0x3809,
     }
 }

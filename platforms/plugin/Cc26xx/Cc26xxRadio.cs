@@ -9,7 +9,8 @@ public sealed class Cc26xxRadio
     public Cc26xxRadio(Mote mote, Cc26xxRfCore doorbell, Cc26xxAux aux, Cc26xxRtc rtc, bool subGhz)
     {
         (Mote, Doorbell, this.aux, this.rtc) = (mote, doorbell, aux, rtc);
-        Air = new Transceiver(mote, subGhz ? Cc26xxPropMode.UnconfiguredPhy : Phy.Ieee802154);
+        Air = new Transceiver(mote, subGhz ? Cc26xxPropFormat.Unconfigured : Phy.Ieee802154);
+        Levels = new ChannelAssessment(mote, SignalDbm, NoiseDbm);
         Timer = new Cc26xxRadioTimer(mote, rtc);
         Background = new Cc26xxRfChain(mote, doorbell, Timer, Run, foreground: false);
         Foreground = new Cc26xxRfChain(mote, doorbell, Timer, Run, foreground: true);
@@ -61,6 +62,15 @@ public sealed class Cc26xxRadio
         return Done;
     }
 
+    // Aborts a chain, or gently stops it after the frame in hand.
+    public void End(Cc26xxRfChain chain, bool gently)
+    {
+        if(chain.IsBusy && !(chain.IsActive && mode.End(chain, gently)))
+        {
+            chain.Finish(gently ? Cc26xxRfChain.DoneStopped : Cc26xxRfChain.DoneAbort, null);
+        }
+    }
+
     public void Rest() => Air.Rest(IsPowered || aux.CrystalIsOn ? "idle" : Ledger.Off);
 
     public void Tune(double megahertz) => (Air.Channel, IsTuned) = ((int)Math.Round(megahertz * 1000), true);
@@ -79,7 +89,7 @@ public sealed class Cc26xxRadio
     }
 
     // The medium has no distances, so there are two levels: a neighbour's frame, and noise.
-    public byte Rssi => (byte)(!CanAssess ? NoRssi : Air.ChannelClear ? NoiseDbm : SignalDbm);
+    public byte Rssi => (byte)(!CanAssess ? NoRssi : Levels.LevelDbm(frameOnAir: !Air.ChannelClear));
 
     public bool CanAssess => Air.ListeningFrom <= Mote.Now - Cc26xxTimes.ChannelAssessment;
 
@@ -88,6 +98,8 @@ public sealed class Cc26xxRadio
     public Cc26xxRfCore Doorbell { get; }
 
     public Transceiver Air { get; }
+
+    public ChannelAssessment Levels { get; }
 
     public Cc26xxRadioTimer Timer { get; }
 
@@ -101,8 +113,8 @@ public sealed class Cc26xxRadio
 
     public bool IsTuned { get; set; }
 
-    public const uint Done = 0x01, ContextError = 0x85;
-    public const int SignalDbm = -60;
+    public const uint Done = 0x01, UnknownDirectCommand = 0x83, ContextError = 0x85, ParameterError = 0x87;
+    public const int SignalDbm = -60, NoiseDbm = -100;
 
     private uint? Immediate(uint id, Cc26xxRfStruct structure)
     {
@@ -111,22 +123,15 @@ public sealed class Cc26xxRadio
         case Commands.PING or Commands.BUS_REQUEST or Commands.FORCE_CLK_ENA: break;
         case Commands.START_RAT: Timer.Start(0); break;
         case Commands.GET_RSSI: return Background.IsActive ? ReturnedRssi.Holding(Rssi) | Done : ContextError;
+        case Commands.SET_TX_POWER when structure.IsNull: return UnknownDirectCommand;
         case Commands.SET_TX_POWER: SetPower(structure[SetTxPower.txPower]); break;
-        case Commands.ABORT or Commands.STOP: End(gently: (Commands)id == Commands.STOP); break;
+        case Commands.ABORT or Commands.STOP:
+            End(Foreground, gently: (Commands)id == Commands.STOP);
+            End(Background, gently: (Commands)id == Commands.STOP);
+            break;
         default: return mode.Immediate(id, structure);
         }
         return Done;
-    }
-
-    private void End(bool gently)
-    {
-        foreach(var chain in (ReadOnlySpan<Cc26xxRfChain>)[Foreground, Background])
-        {
-            if(chain.IsBusy && !(chain.IsActive && mode.End(chain, gently)))
-            {
-                chain.Finish(gently ? Cc26xxRfChain.DoneStopped : Cc26xxRfChain.DoneAbort, null);
-            }
-        }
     }
 
     private void Run(Cc26xxRfChain chain)
@@ -136,6 +141,7 @@ public sealed class Cc26xxRadio
         switch((Commands)id)
         {
         case Commands.NOP: Complete(chain, Mote.Now, null); break;
+        case Commands.COUNT or Commands.COUNT_BRANCH: CountDown(chain, (Commands)id == Commands.COUNT_BRANCH); break;
         case Commands.FS when !IsSetUp: chain.Finish(ErrorNoSetup, null); break;
         case Commands.FS:
             var megahertz = operation[Fs.frequency] + operation[Fs.fractFreq] / 65536.0;
@@ -157,10 +163,11 @@ public sealed class Cc26xxRadio
             {
                 throw new MoteFault("set up its radio before switching to the 24 MHz crystal");
             }
+            var keepsMode = IsSetUp && (Commands)id == Commands.RADIO_SETUP && operation[RadioSetup.mode] == KeepMode;
             chain.At(Mote.Now + Cc26xxTimes.RfSetup, () =>
             {
                 (IsSetUp, IsTuned) = (true, false);
-                chain.Finish(mode.SetUp(operation), true);
+                chain.Finish(keepsMode ? Cc26xxRfChain.DoneOk : mode.SetUp(operation), true);
             });
             break;
         default:
@@ -172,6 +179,29 @@ public sealed class Cc26xxRadio
         }
     }
 
+    private static void CountDown(Cc26xxRfChain chain, bool branches)
+    {
+        var operation = chain.Operation;
+        if(!operation.Has(Count.counter))
+        {
+            chain.Finish(ErrorParameter, null);
+            return;
+        }
+        operation.Set(Count.counter, operation[Count.counter] - 1);
+        if(!operation.Has(Count.counter))
+        {
+            chain.Finish(DoneCountdown, false);
+        }
+        else if(branches)
+        {
+            chain.Continue(Cc26xxRfChain.DoneOk, operation.Follow(Count.pNextOpIfOk));
+        }
+        else
+        {
+            chain.Finish(Cc26xxRfChain.DoneOk, true);
+        }
+    }
+
     private static void Complete(Cc26xxRfChain chain, long time, Action effect) => chain.At(time, () =>
     {
         effect?.Invoke();
@@ -180,7 +210,7 @@ public sealed class Cc26xxRadio
 
     private uint Unknown(uint id, uint status)
     {
-        Mote.Warn($"gave the radio command 0x{id:X4}, which is not modelled");
+        Mote.Warn($"gave the radio command 0x{id:X4}, which is not modelled. It does nothing, and reports an error");
         return status;
     }
 
@@ -191,12 +221,11 @@ public sealed class Cc26xxRadio
     // CMDR and CMDSTA
     private static readonly Cc26xxField CommandKind = new(0, 2), DirectId = new(16, 16), ReturnedRssi = new(16, 8);
 
-    private const uint Pointer = 0, Direct = 1;
+    private const uint Pointer = 0, Direct = 1, KeepMode = 0xFF;
     private const uint IsOperation = 0x0800, IsForeground = 0x0400;
-    private const uint IllegalPointer = 0x81, UnknownCommand = 0x82, UnknownDirectCommand = 0x83;
-    private const uint SchedulingError = 0x86;
-    private const uint ErrorCommandId = 0x0805, ErrorNoSetup = 0x0807;
-    private const int NoiseDbm = -100, NoRssi = -128;
+    private const uint IllegalPointer = 0x81, UnknownCommand = 0x82, SchedulingError = 0x86;
+    private const uint DoneCountdown = 0x0401, ErrorParameter = 0x0803, ErrorCommandId = 0x0805, ErrorNoSetup = 0x0807;
+    private const int NoRssi = -128;
 
     private enum Commands : uint
     {
@@ -214,7 +243,9 @@ public sealed class Cc26xxRadio
         FS_OFF = 0x0804,
         SYNC_STOP_RAT = 0x0809,
         SYNC_START_RAT = 0x080A,
+        COUNT = 0x080B,
         FS_POWERDOWN = 0x080D,
+        COUNT_BRANCH = 0x0812,
         PROP_RADIO_SETUP = 0x3806,
         PROP_RADIO_DIV_SETUP = 0x3807,
     }

@@ -16,7 +16,8 @@ public sealed class Cc26xxRfChain
         due = new Alarm(mote, () => step());
         start = () =>
         {
-            (started, IsActive) = (mote.Now, true);
+            (previousStarted, started, IsActive) = (started, mote.Now, true);
+            firstStarted = Math.Min(firstStarted, started);
             SetStatus(Active);
             run(this);
         };
@@ -24,7 +25,7 @@ public sealed class Cc26xxRfChain
 
     public void Submit(Cc26xxRfStruct operation)
     {
-        submitted = mote.Now;
+        (submitted, firstStarted) = (mote.Now, Ps.Never);
         Schedule(operation);
     }
 
@@ -43,31 +44,34 @@ public sealed class Cc26xxRfChain
         {
             Triggers.NOW => mote.Now,
             Triggers.NEVER => Ps.Never,
-            Triggers.ABSTIME => timer.TimeOf(Operation[trigger.Time]),
+            Triggers.ABSTIME => AbsoluteTime(Operation[trigger.Time]),
             Triggers.REL_SUBMIT => submitted + delay,
-            Triggers.REL_START or Triggers.REL_PREVSTART => started + delay,
+            Triggers.REL_START => started + delay,
+            Triggers.REL_PREVSTART => (IsActive ? previousStarted : started) + delay,
+            Triggers.REL_FIRSTSTART => Math.Min(firstStarted, mote.Now) + delay,
             Triggers.REL_PREVEND => ended + delay,
-            var other => throw new MoteFault($"gave the radio trigger type {other}, which is not modelled"),
+            var other => throw new MoteFault($"gave the radio trigger type {(uint)other}, which is not modelled"),
         };
     }
 
-    // `result` is what the chain's condition tests. Null ends the chain, as an error or an abort does.
-    public void Finish(uint status, bool? result)
+    // When that trigger ends something. One that is past either comes now, or never.
+    public long EndTime(Cc26xxRfTrigger trigger)
     {
-        var (next, rule) = (Operation.Follow(RadioOp.pNextOp), (Conditions)Operation[RadioOp.rule]);
+        var time = Trigger(trigger);
+        return time >= mote.Now ? time : Operation.Has(trigger.PastTrig) ? mote.Now : Ps.Never;
+    }
+
+    // `result` is what the chain's condition tests. Null ends the chain, as an error or an abort does.
+    public void Finish(uint status, bool? result) => Continue(status, result is { } known ? Next(known) : default);
+
+    // Ends the operation, and goes on with `next` unless that is null.
+    public void Continue(uint status, Cc26xxRfStruct next)
+    {
         SetStatus(status);
         Drop();
         ended = mote.Now;
-        var goesOn = result != null && !next.IsNull && rule switch
-        {
-            Conditions.ALWAYS => true,
-            Conditions.NEVER => false,
-            Conditions.STOP_ON_FALSE => result.Value,
-            Conditions.STOP_ON_TRUE => !result.Value,
-            _ => throw new MoteFault($"gave the radio chain condition {rule}, which is not modelled"),
-        };
-        doorbell.Raise(goesOn ? done : done | lastDone);
-        if(goesOn)
+        doorbell.Raise(next.IsNull ? done | lastDone : done);
+        if(!next.IsNull)
         {
             Schedule(next);
         }
@@ -91,6 +95,43 @@ public sealed class Cc26xxRfChain
 
     public const uint Active = 2, DoneOk = 0x0400, DoneStopped = 0x0404, DoneAbort = 0x0405;
 
+    private Cc26xxRfStruct Next(bool result)
+    {
+        var (next, rule) = (Operation.Follow(RadioOp.pNextOp), (Conditions)Operation[RadioOp.rule]);
+        return (rule, result) switch
+        {
+            (Conditions.NEVER, _) or (Conditions.STOP_ON_FALSE, false) or (Conditions.STOP_ON_TRUE, true) => default,
+            (Conditions.SKIP_ON_FALSE, false) or (Conditions.SKIP_ON_TRUE, true) => Skip(),
+            _ when Enum.IsDefined(rule) || next.IsNull => next,
+            _ => throw new MoteFault($"gave the radio chain condition {(uint)rule}, which does not exist"),
+        };
+    }
+
+    // Zero runs the same operation again, one the next, and two the one after that.
+    private Cc26xxRfStruct Skip()
+    {
+        var next = Operation;
+        for(var i = 0; i < Operation[RadioOp.nSkip] && !next.IsNull; i++)
+        {
+            if(i > 0)
+            {
+                next.Set(RadioOp.status, Skipped);
+            }
+            next = next.Follow(RadioOp.pNextOp);
+        }
+        return next;
+    }
+
+    private long AbsoluteTime(uint count)
+    {
+        if(!timer.IsRunning)
+        {
+            mote.Warn("timed a radio command while the radio timer was stopped. The time is counted as if the timer "
+                + "started now, but the chip would wait until it did");
+        }
+        return timer.TimeOf(count);
+    }
+
     private void Schedule(Cc26xxRfStruct operation)
     {
         Operation = operation;
@@ -112,9 +153,9 @@ public sealed class Cc26xxRfChain
     private readonly Alarm due;
     private readonly Action start;
     private Action step;
-    private long submitted, started, ended;
+    private long submitted, firstStarted, previousStarted, started, ended;
 
-    private const uint Pending = 1, ErrorPastStart = 0x0800;
+    private const uint Pending = 1, Skipped = 3, ErrorPastStart = 0x0800;
 
     private enum Triggers : uint
     {
@@ -124,6 +165,7 @@ public sealed class Cc26xxRfChain
         REL_SUBMIT = 3,
         REL_START = 4,
         REL_PREVSTART = 5,
+        REL_FIRSTSTART = 6,
         REL_PREVEND = 7,
     }
 
@@ -133,5 +175,7 @@ public sealed class Cc26xxRfChain
         NEVER = 1,
         STOP_ON_FALSE = 2,
         STOP_ON_TRUE = 3,
+        SKIP_ON_FALSE = 4,
+        SKIP_ON_TRUE = 5,
     }
 }

@@ -41,7 +41,7 @@ public abstract class Cc26xxRfMode
     // Gives up the incoming frame once that many of its bytes have come, unless it has ended by then.
     protected void Reject(AirFrame frame, int bytes, Action rejected)
     {
-        Radio.Mote.At(frame.Start + Air.Phy.AirTime(bytes), () =>
+        Radio.Mote.At(frame.SyncEnd + (Air.Phy.HeaderBytes + bytes) * Air.Phy.ByteTime, () =>
         {
             if(Air.Incoming == frame)
             {

@@ -9,6 +9,12 @@ public sealed class AirFrame(int sender, int channel, long start, long end, byte
 
     public long Start { get; } = start;
 
+    // When the preamble and the sync word have been sent.
+    public long SyncEnd { get; init; }
+
+    // The sync word, rate and coding, of a radio on which they can be set. Receivers compare it with their own.
+    public object Signature { get; init; }
+
     public long End { get; internal set; } = end;
 
     public byte[] Data { get; internal set; } = data;

@@ -31,12 +31,16 @@ public sealed class Transceiver
     }
 
     // Sends `data` after the turnaround. Sent must then call Listen, Rest or Transmit.
-    public void Transmit(byte[] data)
+    public void Transmit(byte[] data, object signature = null, long extraPreamble = 0)
     {
         Stop();
         var start = mote.Now + phy.Turnaround;
-        Outgoing = new AirFrame(mote.Id, Channel, start, start + phy.AirTime(data.Length), data);
-        syncSent.At(start + phy.SyncBytes * phy.ByteTime);
+        Outgoing = new AirFrame(mote.Id, Channel, start, start + extraPreamble + phy.AirTime(data.Length), data)
+        {
+            SyncEnd = start + extraPreamble + SyncTime,
+            Signature = signature,
+        };
+        syncSent.At(Outgoing.SyncEnd);
         sent.At(Outgoing.End);
         mote.Power.SetRadio("tx", TxDbm);
         Medium.Send(mote, Outgoing, ++framesSent);
@@ -49,7 +53,11 @@ public sealed class Transceiver
     {
         Stop();
         var start = mote.Now + phy.Turnaround;
-        Outgoing = new AirFrame(mote.Id, Channel, start, start + phy.ByteTime, []) { Stream = [] };
+        Outgoing = new AirFrame(mote.Id, Channel, start, start + phy.ByteTime, [])
+        {
+            SyncEnd = start + SyncTime,
+            Stream = [],
+        };
         mote.Power.SetRadio("tx", TxDbm);
         Medium.Send(mote, Outgoing, ++framesSent);
     }
@@ -81,6 +89,9 @@ public sealed class Transceiver
         }
     }
 
+    // Null for a radio that can lock on to any frame on its channel.
+    public Predicate<AirFrame> Recognises { get; set; }
+
     public int Channel { get; set; }
 
     public int TxDbm { get; set; }
@@ -98,7 +109,7 @@ public sealed class Transceiver
     public bool ChannelClear => ClearAt(mote.Now);
 
     // Whether another frame has overlapped the incoming one so far.
-    public bool Disturbed => Busy(Incoming.Start, mote.Now, Incoming);
+    public bool Disturbed => Busy(Onset(Incoming), mote.Now, Incoming);
 
     public event Action SyncSent;
 
@@ -111,11 +122,11 @@ public sealed class Transceiver
 
     internal void Arrive(AirFrame frame, bool lost)
     {
-        var oldest = Math.Min(Incoming?.Start ?? Ps.Never, mote.Now - phy.AirTime(0));
+        var oldest = Math.Min(Incoming == null ? Ps.Never : Onset(Incoming), mote.Now - phy.AirTime(0));
         arrivals.RemoveAll(old => old.End < oldest);
         arrivals.Add(frame);
         // Even a lost frame sets an alarm, which keeps the clock of a sleeping mote moving for the line above.
-        mote.At(frame.Start + phy.SyncBytes * phy.ByteTime, () =>
+        mote.At(frame.SyncEnd, () =>
         {
             if(!lost)
             {
@@ -128,11 +139,12 @@ public sealed class Transceiver
 
     private void Synchronise(AirFrame frame)
     {
-        var ready = ListeningFrom <= frame.Start + (long)(phy.SpareBytes * phy.ByteTime);
-        if(ready && Incoming == null && frame.Channel == Channel && frame.End > mote.Now)
+        var ready = ListeningFrom <= Onset(frame) + (long)(phy.SpareBytes * phy.ByteTime);
+        if(ready && Incoming == null && frame.Channel == Channel && frame.End > mote.Now
+            && Recognises?.Invoke(frame) != false)
         {
             Incoming = frame;
-            heard.At(frame.Stream == null ? frame.Start + phy.AirTime(frame.Data.Length) : Ps.Never);
+            heard.At(frame.Stream == null ? Onset(frame) + phy.AirTime(frame.Data.Length) : Ps.Never);
             SyncHeard?.Invoke(frame);
         }
     }
@@ -141,7 +153,7 @@ public sealed class Transceiver
     {
         var frame = Incoming;
         Incoming = null;
-        var intact = !frame.Cut && !Busy(frame.Start, frame.End, frame);
+        var intact = !frame.Cut && !Busy(Onset(frame), frame.End, frame);
         if(intact)
         {
             frame.HeardBy.Add(mote.Id);
@@ -154,6 +166,11 @@ public sealed class Transceiver
         Outgoing = null;
         Sent?.Invoke();
     }
+
+    // When the frame would have started with this radio's own preamble. What comes before that does not matter.
+    private long Onset(AirFrame frame) => frame.SyncEnd - SyncTime;
+
+    private long SyncTime => phy.SyncBytes * phy.ByteTime;
 
     private bool Busy(long from, long to, AirFrame except)
     {

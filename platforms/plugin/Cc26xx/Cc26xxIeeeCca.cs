@@ -1,0 +1,56 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+
+namespace Antmicro.Renode.Peripherals.Motewatt;
+
+// Clear-channel assessment in IEEE mode, from the three sources that ccaOpt combines: the signal's level, the
+// correlator, which sees any frame on the air, and the sync word of the frame that is being received.
+public sealed class Cc26xxIeeeCca(Cc26xxRadio radio)
+{
+    public void Configure(uint options, uint threshold) => (this.options, thresholdDbm) = (options, (sbyte)threshold);
+
+    // The ccaInfo of CMD_IEEE_CCA_REQ.
+    public uint Describe() => ccaState.Holding(State)
+        | ccaEnergy.Holding(Verdict(radio.Levels.LevelDbm(FrameOnAir) >= thresholdDbm))
+        | ccaCorr.Holding(Verdict(FrameOnAir))
+        | ccaSync.Holding(HasSync ? Busy : Idle);
+
+    public uint State
+    {
+        get
+        {
+            var syncDecides = ccaEnSync.IsSetIn(options)
+                && (Mode == CcaMode.AlwaysClear || HasSync != ccaSyncOp.IsSetIn(options));
+            if(radio.Air.Outgoing != null || (syncDecides && HasSync))
+            {
+                return Busy;
+            }
+            if(syncDecides || Mode == CcaMode.AlwaysClear)
+            {
+                return Idle;
+            }
+            return Verdict(IsValid && !radio.Levels.IsClear(Mode, FrameOnAir, carrier: FrameOnAir, thresholdDbm));
+        }
+    }
+
+    public const uint Idle = 0, Busy = 1, Invalid = 2;
+
+    // A radio that is sending calls the channel busy.
+    private uint Verdict(bool busy) => radio.Air.Outgoing != null ? Busy : !IsValid ? Invalid : busy ? Busy : Idle;
+
+    private CcaMode Mode => (ccaEnEnergy.IsSetIn(options), ccaEnCorr.IsSetIn(options)) switch
+    {
+        (true, true) => ccaCorrOp.IsSetIn(options) ? CcaMode.EnergyAndCarrier : CcaMode.EnergyOrCarrier,
+        (true, false) => CcaMode.Energy,
+        (false, true) => CcaMode.Carrier,
+        (false, false) => CcaMode.AlwaysClear,
+    };
+
+    private bool HasSync => radio.Air.Incoming != null;
+
+    private bool FrameOnAir => HasSync || !radio.Air.ChannelClear;
+
+    private bool IsValid => HasSync || radio.CanAssess;
+
+    private uint options;
+    private int thresholdDbm;
+}
