@@ -83,7 +83,7 @@ def attempt(simulate, *programs):
     """The trace, whatever went wrong. All nodes hear each other."""
     nodes = tuple(steps.node(number) for number, steps in enumerate(programs, 1))
     links = tuple(Link(a.id, b.id) for a in nodes for b in nodes if a is not b)
-    return simulate(Job("cc2538", nodes, 200_000_000, links=links))
+    return simulate(Job("cc2538", nodes, 400_000_000, links=links))
 
 
 def perform(simulate, *programs, warns=()):

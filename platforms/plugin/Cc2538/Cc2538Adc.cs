@@ -3,7 +3,7 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // SOC_ADC: the random number generator, and single conversions, which take their time but measure nothing.
-public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
+public sealed class Cc2538Adc(Mote mote, Cc2538SysCtrl system = null) : MotePeripheral(mote)
 {
     public override void Reset() => (control, extra, random, convertedAt) = (ADCCON1.AT_RESET, 0, 0xFFFF, Ps.Never);
 
@@ -13,10 +13,9 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
         {
         case Registers.ADCCON1: return control | Flag(Mote.Now >= convertedAt, ADCCON1.EOC);
         case Registers.ADCCON3: return extra;
-        case Registers.ADCL: return 0;
-        case Registers.ADCH:
+        case Registers.ADCL or Registers.ADCH:
             Mote.Warn("read its ADC, which always gives 0");
-            convertedAt = Ps.Never;
+            convertedAt = (Registers)offset == Registers.ADCH ? Ps.Never : convertedAt;
             return 0;
         case Registers.RNDL: return ByteOf(random, 0);
         case Registers.RNDH: return ByteOf(random, 1);
@@ -29,6 +28,10 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
         switch((Registers)offset)
         {
         case Registers.ADCCON1:
+            if(Has(value, ADCCON1.ST) || (value & ADCCON1.STSEL) is not (0 or ADCCON1.STSEL))
+            {
+                Mote.Warn("started a sequence of ADC conversions, which is not modelled: it never gives a result");
+            }
             var step = (value & ADCCON1.RCTRL) == ADCCON1.RCTRL_CLOCK_ONCE;
             control = value & (ADCCON1.RESERVED | ADCCON1.STSEL | Flag(!step, ADCCON1.RCTRL));
             Shift(0, step ? ShiftsPerStep : 0);
@@ -37,10 +40,20 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
             // The decimation rate and 16 more cycles, at 4 MHz.
             extra = (byte)value;
             convertedAt = Mote.Now + ((64 << (int)Field(value, ADCCON3.EDIV)) + 16) * Ps.Microsecond / 4;
+            Mote.At(convertedAt, Interrupt);
             break;
         case Registers.RNDL: random = (ushort)(random << 8 | (byte)value); break;
         case Registers.RNDH: Shift(value, 8); break;
         default: Unmodelled(offset); break;
+        }
+    }
+
+    private void Interrupt()
+    {
+        if(Mote.Now == convertedAt)
+        {
+            system?.Interrupt(Irq, true);
+            system?.Interrupt(Irq, false);
         }
     }
 
@@ -58,7 +71,7 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
     private long convertedAt;
 
     private const uint Polynomial = 0x8005;
-    private const int ShiftsPerStep = 13;
+    private const int Irq = 14, ShiftsPerStep = 13;
 
     private static class ADCCON1
     {
@@ -66,6 +79,7 @@ public sealed class Cc2538Adc(Mote mote) : MotePeripheral(mote)
         public const uint RCTRL = 3 << 2;
         public const uint RCTRL_CLOCK_ONCE = 1 << 2;
         public const uint STSEL = 3 << 4;
+        public const uint ST = 1 << 6;
         public const uint EOC = 1 << 7;
         public const uint AT_RESET = RESERVED | STSEL;
     }

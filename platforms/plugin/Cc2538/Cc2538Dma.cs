@@ -46,7 +46,7 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
             set = offset % 8 == 0 ? set | value : set & ~value;
             if((Flags(Registers.ENASET) & ~Flags(Registers.REQMASKSET) & ~SoftwareChannel) != 0)
             {
-                Mote.Warn("enabled a µDMA channel for a peripheral's requests, which are not modelled");
+                Mote.Warn("enabled a µDMA channel for a peripheral's requests, which are not modelled: none comes");
             }
             break;
         case Registers.ERRCLR: break;
@@ -63,25 +63,45 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
         var control = Mote.Bus.Read(entry + Entry.CHCTL, 4);
         if((control & CHCTL.XFERMODE) is not (CHCTL.BASIC or CHCTL.AUTO) and var mode)
         {
-            Mote.Warn($"asked for a µDMA transfer in mode {mode}, which is not modelled");
+            Mote.Warn($"asked for a µDMA transfer in mode {mode}, which is not modelled: nothing moves");
             return;
         }
         var sourceEnd = Mote.Bus.Read(entry + Entry.SRCENDP, 4);
         var destinationEnd = Mote.Bus.Read(entry + Entry.DSTENDP, 4);
         var last = Field(control, CHCTL.XFERSIZE);
         var size = 1 << (int)Field(control, CHCTL.SRCSIZE);
-        for(var left = last; left != uint.MaxValue; left--)
+        if(sourceEnd < Ram)
         {
-            var item = Mote.Bus.Read(sourceEnd - left * Step(Field(control, CHCTL.SRCINC)), size);
-            Mote.Bus.Write(destinationEnd - left * Step(Field(control, CHCTL.DSTINC)), size, item);
+            Mote.Warn("had its µDMA read flash or ROM. That works here, but a chip's µDMA cannot reach them");
         }
-        Mote.At(Mote.Now + (long)((last + 1) * CyclesPerItem * Ps.Second / Mote.Core.Hz), () =>
+        // In basic mode, a request from software moves one burst.
+        var burst = 1u << (int)Field(control, CHCTL.ARBSIZE);
+        var items = (control & CHCTL.XFERMODE) == CHCTL.BASIC ? Math.Min(last + 1, burst) : last + 1;
+        for(var i = 0u; i < items; i++)
         {
-            Mote.Bus.Write(entry + Entry.CHCTL, 4, control & ~(CHCTL.XFERSIZE | CHCTL.XFERMODE));
-            Flags(Registers.ENASET) &= ~(1u << channel);
-            done |= 1u << channel;
-            system.Interrupt(Irq, true);
-        });
+            var item = Mote.Bus.Read(sourceEnd - (last - i) * Step(Field(control, CHCTL.SRCINC)), size);
+            Mote.Bus.Write(destinationEnd - (last - i) * Step(Field(control, CHCTL.DSTINC)), size, item);
+        }
+        if(items <= last)
+        {
+            Mote.Bus.Write(entry + Entry.CHCTL, 4, control - InField(items, CHCTL.XFERSIZE));
+            return;
+        }
+        Mote.At(Mote.Now + (long)(items * CyclesPerItem * Ps.Second / Mote.Core.Hz), () => Finish(channel, entry));
+    }
+
+    private void Finish(int channel, uint entry)
+    {
+        // A reset, or software, may have disabled the channel meanwhile.
+        if(!Has(Flags(Registers.ENASET), 1u << channel))
+        {
+            return;
+        }
+        var control = Mote.Bus.Read(entry + Entry.CHCTL, 4);
+        Mote.Bus.Write(entry + Entry.CHCTL, 4, control & ~(CHCTL.XFERSIZE | CHCTL.XFERMODE));
+        Flags(Registers.ENASET) &= ~(1u << channel);
+        done |= 1u << channel;
+        system.Interrupt(Irq, true);
     }
 
     private static uint Step(uint increment) => increment == CHCTL.NO_INCREMENT ? 0 : 1u << (int)increment;
@@ -93,7 +113,7 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
     private uint master, table, done;
 
     private const uint Channels = 32, EntryBytes = 16, AlternateTable = Channels * EntryBytes;
-    private const uint SoftwareChannel = 1 << 30;
+    private const uint SoftwareChannel = 1 << 30, Ram = 0x20000000;
     private const int Irq = 46;
 
     // An assumption: a read and a write, of two cycles each.
@@ -124,6 +144,7 @@ public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(
         public const uint BASIC = 1;
         public const uint AUTO = 2;
         public const uint XFERSIZE = 0x3FF << 4;
+        public const uint ARBSIZE = 0xF << 14;
         public const uint SRCSIZE = 3 << 24;
         public const uint SRCINC = 3 << 26;
         public const uint DSTINC = 3u << 30;

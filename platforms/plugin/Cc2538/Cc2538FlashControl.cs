@@ -11,19 +11,26 @@ public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
     {
         Registers.FCTL => control,
         Registers.DIECFG0 => InField(ChipId, DIECFG0.CHIPID) | DIECFG0.SRAM_32_KB | DIECFG0.FLASH_512_KB,
-        Registers.DIECFG2 => DIECFG2.REVISION_2_0 | DIECFG2.AES_EN | DIECFG2.PKA_EN,
+        Registers.DIECFG2 => DIECFG2.REVISION_2_0 | DIECFG2.RF_CORE_EN | DIECFG2.AES_EN | DIECFG2.PKA_EN,
         _ => Unmodelled(offset),
     };
 
     public override void Write(uint offset, int size, uint value)
     {
-        if((Registers)offset == Registers.FCTL && !Has(value, FCTL.WRITE | FCTL.ERASE))
-        {
-            control = value & (FCTL.UPPER_PAGE_ACCESS | FCTL.SEL_INFO_PAGE | FCTL.CM);
-        }
-        else
+        if((Registers)offset != Registers.FCTL)
         {
             Unmodelled(offset);
+            return;
+        }
+        control = value & (FCTL.UPPER_PAGE_ACCESS | FCTL.SEL_INFO_PAGE | FCTL.CM);
+        if(Has(value, FCTL.WRITE | FCTL.ERASE))
+        {
+            Mote.Warn("wrote or erased flash through FCTL, which is not modelled: it takes no time, and the flash "
+                + "stays as it was. The ROM's functions work");
+        }
+        else if((value & FCTL.CM) is not (FCTL.CM_CACHE or FCTL.CM_PREFETCH))
+        {
+            Mote.Warn("turned its flash cache off, which is not modelled: its code may run slower on a chip");
         }
     }
 
@@ -37,6 +44,7 @@ public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
         public const uint WRITE = 1 << 1;
         public const uint CM = 3 << 2;
         public const uint CM_CACHE = 1 << 2;
+        public const uint CM_PREFETCH = 2 << 2;
         public const uint SEL_INFO_PAGE = 1 << 8;
         public const uint UPPER_PAGE_ACCESS = 1 << 9;
     }
@@ -52,6 +60,7 @@ public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
     {
         public const uint PKA_EN = 1 << 0;
         public const uint AES_EN = 1 << 1;
+        public const uint RF_CORE_EN = 1 << 2;
         public const uint REVISION_2_0 = 2 << 12;
     }
 

@@ -26,7 +26,13 @@ public sealed class Cc2538I2c(Mote mote) : MotePeripheral(mote)
             break;
         case Registers.DR: break;
         case Registers.TPR: period = value & TPR.PERIOD; break;
-        case Registers.CR: configuration = value & (CR.LPBK | CR.MFE | CR.SFE); break;
+        case Registers.CR:
+            configuration = value & (CR.LPBK | CR.MFE | CR.SFE);
+            if((configuration & (CR.LPBK | CR.SFE)) != 0)
+            {
+                Mote.Warn("enabled its I2C slave or loopback, which are not modelled: nothing ever calls it");
+            }
+            break;
         default: Unmodelled(offset); break;
         }
     }

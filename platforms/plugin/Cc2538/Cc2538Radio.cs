@@ -3,18 +3,20 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The RF core: its state machine, the immediate strobes, the TX FIFO, automatic acknowledgements and interrupts.
-// Source matching is not modelled.
+// The RF core: its state machine, the immediate strobes, clear-channel assessment, acknowledgements and interrupts.
 public sealed class Cc2538Radio : MotePeripheral
 {
     public Cc2538Radio(Mote mote, Cc2538SysCtrl system) : base(mote)
     {
         this.system = system;
-        timer = new Cc2538MacTimer(mote);
+        timer = new Cc2538MacTimer(mote, system);
         air = new Transceiver(mote, Phy.Ieee802154);
+        assessment = new ChannelAssessment(mote, Cc2538Receiver.FrameDbm, Cc2538Receiver.NoiseDbm);
+        txFifo = new Cc2538TxFifo(registers);
         receiver = new Cc2538Receiver(mote, registers, air);
         processor = new Cc2538StrobeProcessor(mote, registers, timer, this);
         receiver.Accepted += () => Raise(Registers.RFIRQF0, RFIRQF0.FRAME_ACCEPTED);
+        receiver.SourceMatched += flags => Raise(Registers.RFIRQF0, flags);
         receiver.FifopRose += () => Raise(Registers.RFIRQF0, RFIRQF0.FIFOP);
         receiver.Overflow += () => Raise(Registers.RFERRF, RFERRF.RXOVERF);
         air.SyncSent += Delimiter;
@@ -29,8 +31,8 @@ public sealed class Cc2538Radio : MotePeripheral
         registers.Reset();
         processor.Clear();
         receiver.Flush();
-        txFifo.Clear();
-        acknowledging = sampledClear = false;
+        txFifo.Flush();
+        acknowledging = sampledClear = testSignal = false;
         air.Rest(Ledger.Off);
         UpdateInterrupts();
     }
@@ -39,14 +41,16 @@ public sealed class Cc2538Radio : MotePeripheral
     {
         var register = Clocked(offset);
         receiver.CatchUp();
-        return register switch
+        uint value = register switch
         {
             < Registers.TXFIFO => receiver.Memory[offset / 4],
+            < Registers.SOURCE_TABLE => txFifo.Memory[(register - Registers.TXFIFO) / 4],
             Registers.CSPSTAT => processor.Status,
-            Registers.FSMSTAT0 => (uint)State | Flag(Calibrating, FSMSTAT0.CAL_RUNNING),
+            Registers.FSMSTAT0 =>
+                (uint)State | Flag(Calibrating, FSMSTAT0.CAL_RUNNING) | Flag(Locked, FSMSTAT0.CAL_DONE),
             Registers.FSMSTAT1 => Status,
             Registers.RSSI when !RssiIsValid => InvalidRssi,
-            Registers.RSSI => air.ChannelClear ? Cc2538Receiver.NoiseRssi : Cc2538Receiver.SignalRssi,
+            Registers.RSSI => (byte)(assessment.LevelDbm(!air.ChannelClear) + Cc2538Receiver.RssiOffset),
             Registers.RSSISTAT => RssiIsValid ? 1u : 0,
             Registers.RXFIRST => receiver.First,
             Registers.RXFIFOCNT => (uint)receiver.Count,
@@ -55,8 +59,11 @@ public sealed class Cc2538Radio : MotePeripheral
             Registers.RFDATA => Take(),
             Registers.RXENABLE or Registers.RFERRF or Registers.RFIRQF0 or Registers.RFIRQF1 => registers[register],
             >= Registers.MTCSPCFG and < Registers.RFDATA => timer.Read(register - Registers.MTCSPCFG, size),
+            Registers.RXMASKSET or Registers.RXMASKCLR => 0,
             _ => IsSetting(register) ? registers[register] : Unmodelled(offset),
         };
+        lastRead = register;
+        return value;
     }
 
     public override void Write(uint offset, int size, uint value)
@@ -64,9 +71,9 @@ public sealed class Cc2538Radio : MotePeripheral
         var register = Clocked(offset);
         switch(register)
         {
-        case Registers.RFDATA: Put((byte)value); return;
-        case >= Registers.TXFIFO when (register - Registers.TXFIFO) / 4 is var index && index < txFifo.Count:
-            txFifo[(int)index] = (byte)value;
+        case Registers.RFDATA: Raise(Registers.RFERRF, Flag(!txFifo.Put((byte)value), RFERRF.TXOVERF)); return;
+        case >= Registers.TXFIFO and < Registers.SOURCE_TABLE:
+            txFifo.Memory[(register - Registers.TXFIFO) / 4] = (byte)value;
             break;
         case Registers.RFST: Execute((byte)value); break;
         case Registers.RXENABLE: EnableReceiver(value); break;
@@ -76,7 +83,13 @@ public sealed class Cc2538Radio : MotePeripheral
         case >= Registers.MTCSPCFG and < Registers.RFDATA:
             timer.Write(register - Registers.MTCSPCFG, size, value);
             break;
-        case var _ when IsSetting(register): registers[register] = (byte)value; break;
+        case var _ when IsSetting(register):
+            registers[register] = (byte)value;
+            if(Cc2538RadioLimits.OfSetting(register, (byte)value) is { } limit)
+            {
+                Mote.Warn(limit);
+            }
+            break;
         default: Unmodelled(offset); break;
         }
         UpdateInterrupts();
@@ -86,7 +99,8 @@ public sealed class Cc2538Radio : MotePeripheral
     {
         if(system.GatedHz(Cc2538SysCtrl.Gate.Radio, 0) == 0)
         {
-            Mote.Warn("used its radio's registers while RCGCRFC gave them no clock");
+            Mote.Warn(
+                "used its radio's registers while RCGCRFC gave them no clock. That works here, but not on a chip");
         }
         return (Registers)offset;
     }
@@ -118,30 +132,24 @@ public sealed class Cc2538Radio : MotePeripheral
             receiver.Flush();
             FollowMask();
             break;
-        case Strobe.ISFLUSHTX: txFifo.Clear(); break;
+        case Strobe.ISFLUSHTX:
+            if(air.Outgoing != null && !acknowledging)
+            {
+                Mote.Warn("flushed its TX FIFO while sending. The frame goes out whole, where a chip would cut it");
+            }
+            txFifo.Flush();
+            break;
+        case Strobe.ISACK or Strobe.ISACKPEND or Strobe.ISNACK:
+            ackStrobe = (Strobe)strobe;
+            Raise(Registers.RFERRF, Flag(!receiver.Receiving, RFERRF.STROBEERR));
+            break;
         case Strobe.ISRFOFF:
             Raise(Registers.RFERRF, Flag(!Listening && !Sending, RFERRF.STROBEERR));
             TurnOff();
             break;
-        default: Mote.Warn($"gave its radio the strobe 0x{strobe:X2}, which is not modelled"); break;
-        }
-    }
-
-    private void Put(byte value)
-    {
-        // A frame stays for a retransmission until the first byte of the next.
-        if(txFifoWasSent)
-        {
-            txFifo.Clear();
-            txFifoWasSent = false;
-        }
-        if(txFifo.Count < FifoBytes)
-        {
-            txFifo.Add(value);
-        }
-        else
-        {
-            Raise(Registers.RFERRF, RFERRF.TXOVERF);
+        default:
+            Mote.Warn($"gave its radio the strobe 0x{strobe:X2}, which is not modelled and does nothing");
+            break;
         }
     }
 
@@ -157,28 +165,67 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private void Send()
     {
-        var addsFcs = Has(FrameControl, FRMCTRL0.AUTOCRC);
-        var length = txFifo.Count == 0 ? 0 : (txFifo[0] & LengthMask) - (addsFcs ? FcsBytes : 0);
-        if(length <= 0 || txFifo.Count <= length || Has(FrameControl, FRMCTRL0.TX_MODE))
+        if(!CanStart())
         {
-            Mote.Warn("started to send in a test mode or without a whole frame in its TX FIFO, which is not modelled");
+            return;
+        }
+        var endless = Has(FrameControl, FRMCTRL0.TX_MODE);
+        var frame = endless ? null : txFifo.TakeFrame();
+        if(!endless && frame == null)
+        {
+            Mote.Warn(txFifo.LostInSleep
+                ? "tried to send a frame that PM2 or PM3 had wiped from its TX FIFO. That one frame is lost"
+                : "started to send without a whole frame in its TX FIFO. Nothing is sent, though a real chip would "
+                    + "send a frame that is written just in time");
             Raise(Registers.RFERRF, RFERRF.TXUNDERF);
+            return;
         }
-        else if(HasCrystal())
+        AbortReception();
+        var listensAfter = Has(registers[Registers.FRMCTRL1], FRMCTRL1.SET_RXENMASK_ON_TX);
+        ReceiverMask |= (byte)Flag(listensAfter, RXENABLE.STXON);
+        if(endless)
         {
-            AbortReception();
-            var listensAfter = Has(registers[Registers.FRMCTRL1], FRMCTRL1.SET_RXENMASK_ON_TX);
-            ReceiverMask |= (byte)Flag(listensAfter, RXENABLE.STXON);
-            var body = txFifo.GetRange(1, length).ToArray();
-            txFifoWasSent = true;
-            Transmit(addsFcs ? MacFrame.WithFcs(body) : body, acknowledgement: false);
+            SendTestSignal();
         }
+        else
+        {
+            Transmit(frame, acknowledgement: false);
+        }
+    }
+
+    private void SendTestSignal()
+    {
+        Mote.Warn("sent an endless test signal. It is priced as sending, but other nodes do not hear it");
+        air.Rest(Ledger.Off);
+        (testSignal, acknowledging) = (true, false);
+        Mote.Power.SetRadio("tx", TxDbm());
     }
 
     private void Transmit(byte[] frame, bool acknowledgement)
     {
-        (acknowledging, air.Channel, air.TxDbm) = (acknowledgement, registers.Channel, registers.TxDbm);
+        (testSignal, acknowledging, air.TxDbm) = (false, acknowledgement, TxDbm());
+        Tune();
         air.Transmit(frame);
+    }
+
+    private int TxDbm()
+    {
+        if(!registers.TxPowerIsListed)
+        {
+            Mote.Warn($"sent with TXPOWER at 0x{registers[Registers.TXPOWER]:X2}, which is not in TI's table. "
+                + $"It is priced as the next setting below, {registers.TxDbm} dBm, so its energy may read low");
+        }
+        return registers.TxDbm;
+    }
+
+    private void Tune()
+    {
+        air.Channel = registers.Channel;
+        if(!registers.IsOnChannel)
+        {
+            Mote.Warn($"tuned its radio to {registers.Megahertz} MHz, which is between two channels. "
+                + $"It sends and hears as if on channel {air.Channel}");
+        }
     }
 
     private void FinishSending()
@@ -189,11 +236,18 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private void StartReceiving(AirFrame frame)
     {
-        if(receiver.Overflowed || Has(FrameControl, FRMCTRL0.RX_MODE) || frame.Data.Length < 3)
+        // Drivers use these modes to gather noise, so they matter only when a frame comes.
+        if((FrameControl & FRMCTRL0.RX_MODE) is not (0 or FRMCTRL0.RX_MODE_NO_SEARCH))
+        {
+            Mote.Warn("missed a frame while its receiver was in a test mode, which is not modelled");
+        }
+        var searches = Mote.Now >= searchesFrom && !Has(FrameControl, FRMCTRL0.RX_MODE);
+        if(!searches || receiver.Overflowed || frame.Data.Length < ShortestFrame)
         {
             air.Ignore();
             return;
         }
+        ackStrobe = null;
         receiver.Begin(frame);
         Delimiter();
     }
@@ -202,15 +256,28 @@ public sealed class Cc2538Radio : MotePeripheral
     {
         if(receiver.Finish(intact))
         {
-            var mac = new MacFrame(frame.Data);
-            if(Has(FrameControl, FRMCTRL0.AUTOACK) && receiver.Filtered && intact && mac.WantsAck && mac.FcsIsRight)
+            var timesOut = Has(registers[Registers.FSMCTRL], FSMCTRL.RX2RX_TIME_OFF);
+            searchesFrom = Mote.Now + (timesOut ? air.Phy.Turnaround : 0);
+            if(intact)
             {
-                var pending = Has(registers[Registers.FRMCTRL1], FRMCTRL1.PENDING_OR);
-                Transmit(mac.Acknowledgement(pending), acknowledgement: true);
+                Acknowledge(new MacFrame(frame.Data));
             }
             Raise(Registers.RFIRQF0, RFIRQF0.RXPKTDONE);
         }
         FollowMask();
+    }
+
+    // A strobe during the frame overrides the automatic choice.
+    private void Acknowledge(MacFrame mac)
+    {
+        var automatic = Has(FrameControl, FRMCTRL0.AUTOACK) && receiver.Filtered && mac.WantsAck;
+        if((ackStrobe == null ? automatic : ackStrobe != Strobe.ISNACK) && mac.FcsIsRight)
+        {
+            var pending = ackStrobe == Strobe.ISACKPEND
+                || Has(registers[Registers.FRMCTRL1], FRMCTRL1.PENDING_OR)
+                || (receiver.Filtered && Has(registers[Registers.SRCRESINDEX], SRCRESINDEX.PENDING));
+            Transmit(mac.Acknowledgement(pending), acknowledgement: true);
+        }
     }
 
     private void Delimiter()
@@ -238,9 +305,10 @@ public sealed class Cc2538Radio : MotePeripheral
     // Listens or rests, as RXENABLE says.
     private void Settle()
     {
-        if(ReceiverMask != 0 && HasCrystal())
+        testSignal = false;
+        if(ReceiverMask != 0 && CanStart())
         {
-            air.Channel = registers.Channel;
+            Tune();
             air.Listen();
         }
         else
@@ -258,6 +326,7 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private void TurnOff()
     {
+        Raise(Registers.RFIRQF0, Flag(ReceiverMask != 0, RFIRQF0.RXMASKZERO));
         ReceiverMask = 0;
         AbortReception();
         Settle();
@@ -265,25 +334,26 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private void FollowClocks()
     {
-        if((Listening || Sending) && !HasCrystal())
+        if((Listening || Sending) && !HasCrystal && !system.InReset)
         {
+            Mote.Warn("took the 32 MHz crystal or the clock from its radio while that was on. The radio is off until "
+                + "its next strobe: it draws nothing meanwhile, and a frame that comes or goes in that time is lost");
             TurnOff();
         }
         if(system.PowerMode >= 2)
         {
             receiver.Flush();
-            txFifo.Clear();
+            txFifo.LosePower();
         }
     }
 
-    private bool HasCrystal()
+    private bool CanStart()
     {
-        var has = system.OnCrystal && system.GatedHz(Cc2538SysCtrl.Gate.Radio, 0) > 0;
-        if(!has)
+        if(!HasCrystal)
         {
-            Mote.Warn("lost its radio, which needs the 32 MHz crystal and an open clock gate");
+            Mote.Warn("started its radio, which needs the 32 MHz crystal and an open clock gate. It stays off");
         }
-        return has;
+        return HasCrystal;
     }
 
     internal void Raise(Registers flags, uint bits)
@@ -309,18 +379,49 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private bool Listening => air.ListeningFrom != Ps.Never;
 
-    private bool Sending => air.Outgoing != null;
+    private bool Sending => air.Outgoing != null || testSignal;
+
+    private bool HasCrystal => system.OnCrystal && system.RadioHz > 0;
 
     // It is a mean over eight symbols.
     internal bool RssiIsValid => Mote.Now - 4 * air.Phy.ByteTime >= air.ListeningFrom;
 
-    internal bool ChannelIsClear => RssiIsValid && air.ChannelClear;
+    internal bool ChannelIsClear
+    {
+        get
+        {
+            var options = registers[Registers.CCACTRL1];
+            var mode = CcaModes[Field(options, CCACTRL1.CCA_MODE)];
+            if(!RssiIsValid)
+            {
+                return mode == CcaMode.AlwaysClear;
+            }
+            var thresholdDbm = (sbyte)registers[Registers.CCACTRL0] - Cc2538Receiver.RssiOffset;
+            var hysteresisDb = (int)(options & CCACTRL1.CCA_HYST);
+            return assessment.IsClear(mode, !air.ChannelClear, receiver.Receiving, thresholdDbm, hysteresisDb);
+        }
+    }
+
+    // FSMSTAT1 is read for its other bits too. Firmware that has left the threshold as at reset, where the channel is
+    // never clear, is only warned of that if it has just waited for a valid RSSI.
+    private bool ShowsClear
+    {
+        get
+        {
+            var mode = CcaModes[Field(registers[Registers.CCACTRL1], CCACTRL1.CCA_MODE)];
+            var neverClear = registers[Registers.CCACTRL0] == CCACTRL0.AT_RESET
+                && mode is CcaMode.Energy or CcaMode.EnergyOrCarrier;
+            return (!neverClear || lastRead == Registers.RSSISTAT) && ChannelIsClear;
+        }
+    }
 
     // The SFD signal: from a frame's delimiter to its end.
     internal bool InFrame =>
-        receiver.Receiving || (Sending && Mote.Now >= air.Outgoing.Start + air.Phy.SyncBytes * air.Phy.ByteTime);
+        receiver.Receiving || Mote.Now - air.Phy.SyncBytes * air.Phy.ByteTime >= (air.Outgoing?.Start ?? Ps.Never);
 
-    private bool Calibrating => Mote.Now < (Sending ? air.Outgoing.Start : Listening ? air.ListeningFrom : 0);
+    private bool Calibrating => Mote.Now < (air.Outgoing?.Start ?? (Listening ? air.ListeningFrom : 0));
+
+    private bool Locked => (Sending || Listening) && !Calibrating;
 
     private FsmState State
     {
@@ -344,9 +445,9 @@ public sealed class Cc2538Radio : MotePeripheral
         Flag(receiver.Count > 0 && !receiver.Overflowed, FSMSTAT1.FIFO)
         | Flag(receiver.Fifop, FSMSTAT1.FIFOP)
         | Flag(InFrame, FSMSTAT1.SFD)
-        | Flag(ChannelIsClear, FSMSTAT1.CCA)
+        | Flag(ShowsClear, FSMSTAT1.CCA)
         | Flag(sampledClear, FSMSTAT1.SAMPLED_CCA)
-        | Flag((Sending || Listening) && !Calibrating, FSMSTAT1.LOCK_STATUS)
+        | Flag(Locked, FSMSTAT1.LOCK_STATUS)
         | Flag(Sending, FSMSTAT1.TX_ACTIVE)
         | Flag(Listening, FSMSTAT1.RX_ACTIVE);
 
@@ -356,11 +457,20 @@ public sealed class Cc2538Radio : MotePeripheral
     private readonly Cc2538MacTimer timer;
     private readonly Cc2538StrobeProcessor processor;
     private readonly Transceiver air;
-    private readonly List<byte> txFifo = [];
-    private bool acknowledging, sampledClear, txFifoWasSent;
+    private readonly Cc2538TxFifo txFifo;
+    private readonly ChannelAssessment assessment;
+    private bool acknowledging, sampledClear, testSignal;
+    private Registers lastRead;
+    private Strobe? ackStrobe;
+
+    // The receiver finds no delimiter before this time.
+    private long searchesFrom;
+
+    private static readonly CcaMode[] CcaModes =
+        [CcaMode.AlwaysClear, CcaMode.Energy, CcaMode.Carrier, CcaMode.EnergyOrCarrier];
 
     private const int Irq = 141, ErrorIrq = 142;
-    private const int FifoBytes = 128, FcsBytes = 2, LengthMask = 0x7F;
+    private const int ShortestFrame = 3;
     private const uint InvalidRssi = 0x80;
 
     // The first number of each range of FSM_FFCTRL_STATE.
@@ -384,6 +494,9 @@ public sealed class Cc2538Radio : MotePeripheral
         ISRXON = 0xE3,
         ISRXMASKBITSET = 0xE4,
         ISRXMASKBITCLR = 0xE5,
+        ISACK = 0xE6,
+        ISACKPEND = 0xE7,
+        ISNACK = 0xE8,
         ISTXON = 0xE9,
         ISTXONCCA = 0xEA,
         ISSAMPLECCA = 0xEB,

@@ -3,7 +3,7 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The radio's frame filter and its 128-byte RX FIFO. Bytes enter the FIFO as they come off the air, but they are
+// The radio's 128-byte RX FIFO, behind its frame filter. Bytes enter the FIFO as they come off the air, but they are
 // only copied when software looks, or at a byte that changes something: the filter's verdict, the threshold or
 // an overflow.
 public sealed class Cc2538Receiver
@@ -11,6 +11,7 @@ public sealed class Cc2538Receiver
     public Cc2538Receiver(Mote mote, Cc2538RadioRegisters registers, Transceiver air)
     {
         (this.mote, this.registers, this.air) = (mote, registers, air);
+        filter = new Cc2538FrameFilter(registers);
         progress = new Alarm(mote, CatchUp);
     }
 
@@ -29,10 +30,16 @@ public sealed class Cc2538Receiver
             return false;
         }
         var data = frame.Data;
-        var status = (byte)(Correlation | Flag(intact && new MacFrame(data).FcsIsRight, CRC_OK));
+        if(Filtered)
+        {
+            SourceMatched(filter.MatchSource(data));
+        }
+        var appendsIndex = Has(registers[Registers.FRMCTRL0], FRMCTRL0.APPEND_DATA_MODE);
+        var quality = appendsIndex ? registers[Registers.SRCRESINDEX] : Correlation;
+        var status = (byte)(quality | Flag(intact && new MacFrame(data).FcsIsRight, CRC_OK));
         // Without the hardware's check, a collision shows as a spoiled check sequence.
         var (first, second) = Has(registers[Registers.FRMCTRL0], FRMCTRL0.AUTOCRC)
-            ? (SignalRssi, status)
+            ? ((byte)(FrameDbm + RssiOffset), status)
             : (data[^2], intact ? data[^1] : (byte)~data[^1]);
         if(!Push(first) || !Push(second))
         {
@@ -40,6 +47,7 @@ public sealed class Cc2538Receiver
         }
         Stop();
         whole = Count;
+        frameEnds.Enqueue(taken + Count);
         Signal();
         return true;
     }
@@ -55,6 +63,7 @@ public sealed class Cc2538Receiver
     {
         Stop();
         (head, Count, whole, Overflowed) = (0, 0, 0, false);
+        frameEnds.Clear();
         Signal();
     }
 
@@ -69,6 +78,16 @@ public sealed class Cc2538Receiver
         var value = First;
         (head, Count, whole) = ((head + 1) % Capacity, Count - 1, Math.Max(whole - 1, 0));
         Signal();
+        taken++;
+        // The interrupt comes again when one frame has been read out and another is waiting.
+        if(frameEnds.TryPeek(out var end) && end == taken)
+        {
+            frameEnds.Dequeue();
+            if(whole > 0)
+            {
+                FifopRose();
+            }
+        }
         return value;
     }
 
@@ -111,18 +130,15 @@ public sealed class Cc2538Receiver
 
     public event Action Accepted, FifopRose, Overflow;
 
-    // The medium knows no signal strengths. These are -50 and -100 dBm with the chip's offset of 73 dB.
-    public const byte SignalRssi = 23, NoiseRssi = unchecked((byte)-27);
+    // With the flags of RFIRQF0.
+    public event Action<uint> SourceMatched;
+
+    // The medium knows no signal strengths, so these two stand for all. The chip's registers hold dBm plus the offset.
+    public const int FrameDbm = -50, NoiseDbm = -100, RssiOffset = 73;
 
     private void Filter()
     {
-        var mac = new MacFrame(frame.Data);
-        var pan = (ushort)registers.Number(Registers.PAN_ID0, 2);
-        var address = (ushort)registers.Number(Registers.SHORT_ADDR0, 2);
-        var newestVersion = Field(registers[Registers.FRMFILT0], FRMFILT0.MAX_FRAME_VERSION);
-        Filtered = mac.IsFor(pan, address, registers.Number(Registers.EXT_ADDR0, 8))
-            && Has(registers[Registers.FRMFILT1], FRMFILT1.ACCEPT_FT_0_BEACON << mac.Type)
-            && Field(FrameControl, FCF.VERSION) <= newestVersion;
+        Filtered = filter.Accepts(frame.Data);
         if(Filtered)
         {
             Accepted();
@@ -180,19 +196,12 @@ public sealed class Cc2538Receiver
 
     private bool AwaitsVerdict => frame != null && Filters && copied < VerdictAt;
 
-    // The bytes up to the end of the destination address, with the length.
-    private int VerdictAt => Math.Min(frame.Data.Length - 1, Field(FrameControl, FCF.DESTINATION_MODE) switch
-    {
-        FCF.SHORT_ADDRESS => 8,
-        FCF.EXTENDED_ADDRESS => 14,
-        _ => 4,
-    });
-
-    private uint FrameControl => BitConverter.ToUInt16(frame.Data);
+    private int VerdictAt => Math.Min(frame.Data.Length - 1, Cc2538FrameFilter.BytesNeeded(frame.Data));
 
     private readonly Mote mote;
     private readonly Cc2538RadioRegisters registers;
     private readonly Transceiver air;
+    private readonly Cc2538FrameFilter filter;
     private readonly Alarm progress;
     private AirFrame frame;
     private int head;
@@ -200,17 +209,12 @@ public sealed class Cc2538Receiver
     // Bytes of `frame` that have entered the FIFO, and bytes in the FIFO that belong to finished frames.
     private int copied, whole;
 
+    // Bytes that software has read, and what that count will be at the end of each finished frame.
+    private long taken;
+    private readonly Queue<long> frameEnds = new();
+
     private const int Capacity = 128;
 
     // The byte that ends a frame in the FIFO.
     private const uint CRC_OK = 0x80, Correlation = 108;
-
-    // The frame control field of IEEE 802.15.4.
-    private static class FCF
-    {
-        public const uint DESTINATION_MODE = 3 << 10;
-        public const uint VERSION = 3 << 12;
-        public const uint SHORT_ADDRESS = 2;
-        public const uint EXTENDED_ADDRESS = 3;
-    }
 }

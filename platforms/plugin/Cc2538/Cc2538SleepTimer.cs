@@ -2,7 +2,7 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The 32-bit sleep timer, which counts the 32 kHz crystal in every mode but PM3. It has one compare value.
+// The 32-bit sleep timer, which counts the 32 kHz clock in every mode but PM3. It has one compare value.
 public sealed class Cc2538SleepTimer : MotePeripheral
 {
     public Cc2538SleepTimer(Mote mote, Cc2538SysCtrl system) : base(mote)
@@ -13,6 +13,7 @@ public sealed class Cc2538SleepTimer : MotePeripheral
             system.Interrupt(Irq, true);
             system.Interrupt(Irq, false);
         });
+        system.SlowClockChanged += () => match.At(match.IsSet ? system.SlowClock.TimeOf(matchEdge) : Ps.Never);
         system.PowerModeChanged += (before, now) =>
         {
             if(before == 3 || now == 3)
@@ -44,24 +45,28 @@ public sealed class Cc2538SleepTimer : MotePeripheral
             Unmodelled(offset);
             return;
         }
+        if(Edge < loadedAt)
+        {
+            Mote.Warn("set its sleep timer while STLOAD was busy. That works here, but a chip keeps the old time");
+        }
         compare = WithByte(compare, (int)offset / 4, value);
         if((Registers)offset == Registers.ST0)
         {
             // The value crosses into the 32 kHz domain at the next edge.
             loadedAt = Edge + 1;
-            var ahead = compare - (uint)(loadedAt - origin);
-            match.At(system.SlowClock.TimeOf(loadedAt + ahead));
+            matchEdge = loadedAt + (compare - (uint)(loadedAt - origin));
+            match.At(system.SlowClock.TimeOf(matchEdge));
         }
     }
+
+    internal const int Irq = 145;
 
     private long Edge => system.SlowClock.EdgeAt(Mote.Now);
 
     private readonly Cc2538SysCtrl system;
     private readonly Alarm match;
-    private long origin, loadedAt;
+    private long origin, loadedAt, matchEdge;
     private uint compare, latched;
-
-    private const int Irq = 145;
 
     private enum Registers : uint
     {

@@ -19,12 +19,17 @@ public sealed class Cc2538StrobeProcessor
         {
             program.Add(instruction);
         }
+        else
+        {
+            mote.Warn($"gave its strobe processor more than {Capacity} instructions. The rest are dropped");
+        }
     }
 
     public void Clear()
     {
         Halt();
         program.Clear();
+        counter = 0;
     }
 
     public void Start()
@@ -43,12 +48,14 @@ public sealed class Cc2538StrobeProcessor
 
     private void Halt()
     {
-        running = false;
+        running = waited = false;
         next.Cancel();
     }
 
     private void Step()
     {
+        radio.Raise(Registers.RFIRQF1, Flag(waited, RFIRQF1.CSP_WAIT));
+        waited = false;
         var instruction = counter < program.Count ? program[counter++] : SSTOP;
         ref var y = ref registers[Registers.CSPY];
         next.After(Cycle);
@@ -60,12 +67,12 @@ public sealed class Cc2538StrobeProcessor
             next.After(Ps.Microsecond);
             break;
         case < WAITW: counter += Holds(instruction) ? instruction >> 4 : 0; break;
-        case < RPT: next.At(timer.PeriodEnd((instruction - 1 & 31) + 1)); break;
+        case < RPT: Wait((instruction - 1 & 31) + 1); break;
         case < RPT + 16: counter = Holds(instruction) ? label : counter; break;
         case INT: radio.Raise(Registers.RFIRQF1, RFIRQF1.CSP_MANINT); break;
         case LABEL: label = counter; break;
         case WAITX when registers[Registers.CSPX] > 0:
-            next.At(timer.PeriodEnd(registers[Registers.CSPX]));
+            Wait(registers[Registers.CSPX]);
             registers[Registers.CSPX] = 0;
             break;
         case WAITX or SNOP: break;
@@ -75,7 +82,20 @@ public sealed class Cc2538StrobeProcessor
         case >= INCMAXY and < SNOP: y = (byte)Math.Min(y + 1, instruction & 7); break;
         case SSTOP: Stop(); break;
         case > SSTOP: radio.Execute(instruction + ToImmediate); break;
-        default: mote.Warn($"ran the strobe processor's instruction 0x{instruction:X2}, which is not modelled"); break;
+        default:
+            mote.Warn($"ran the strobe processor's instruction 0x{instruction:X2}, which is not modelled and so "
+                + "neither waits nor does anything");
+            break;
+        }
+    }
+
+    private void Wait(int periods)
+    {
+        waited = true;
+        next.At(timer.PeriodEnd(periods));
+        if(!next.IsSet)
+        {
+            mote.Warn("made its strobe processor wait while the MAC timer was stopped. The program never goes on");
         }
     }
 
@@ -98,7 +118,7 @@ public sealed class Cc2538StrobeProcessor
     private readonly Alarm next;
     private readonly List<byte> program = [];
     private int counter, label;
-    private bool running;
+    private bool running, waited;
 
     private const long Cycle = Ps.Microsecond / 32;
     private const int Capacity = 24, Negated = 8;

@@ -24,7 +24,9 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     public override void Reset()
     {
-        SlowClock = Mote.Crystal(SlowHz);
+        InReset = true;
+        (SlowClock, slowOnRc) = (Mote.Crystal(SlowHz), false);
+        heldBack.Clear();
         Array.Clear(settings);
         (this[Registers.CLOCK_CTRL], this[Registers.IWE]) = (CLOCK.AT_RESET, IWE.ALL);
         (cause, nextCause) = (nextCause, ResetCause.Software);
@@ -33,11 +35,13 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         crystalStopped = Mote.Now - RingDown;
         awake.Cancel();
         FollowControl();
+        InReset = false;
     }
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
         Registers.CLOCK_STA => Status,
+        Registers.CLD => this[Registers.CLD] | CLD.VALID,
         var register when IsSetting(register) => this[register],
         _ => Unmodelled(offset),
     };
@@ -56,10 +60,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         else
         {
             this[register] = value;
-            if(register == Registers.SRSEC && Has(value, 1 << AesBit))
-            {
-                crypto.Reset();
-            }
+            ResetBlocks(register, value);
             FollowControl();
         }
     }
@@ -101,9 +102,17 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     // The rate of a peripheral's clock in the current mode, or 0 if it has none.
     public double GatedHz(Gate gate, int bit) => Has(this[(Registers)gate + gateOffset], 1u << bit) ? SystemHz : 0;
 
+    // The RF core takes the oscillator undivided. 0 if it has no clock.
+    public double RadioHz => GatedHz(Gate.Radio, 0) == 0 ? 0 : OnCrystal ? CrystalHz : CrystalHz / 2;
+
     // Drives an interrupt line, given by its number in the regular map.
     public void Interrupt(int line, bool level)
     {
+        if(PowerMode > 0 && Has(WakeSource(line), ~this[Registers.IWE]))
+        {
+            heldBack.Add((line, level));
+            return;
+        }
         var remapped = line >= FirstRemapped && Has(this[Registers.I_MAP], I_MAP.ALTMAP);
         nvic.OnGPIO(remapped ? AlternateLines[line - FirstRemapped] : line, level);
     }
@@ -116,13 +125,21 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         Mote.Reboot(reason == ResetCause.Watchdog ? "its watchdog ran out" : "the firmware asked for a reset");
     }
 
-    // The 32 kHz clock. It is the crystal's, whichever source CLOCK_CTRL selects.
+    // The 32 kHz clock. Its edges keep their numbers when its source changes.
     public Clock SlowClock { get; private set; }
 
     // 0 while the fast clocks run, whether or not the core does; otherwise 1 to 3.
     public int PowerMode { get; private set; }
 
     public bool OnCrystal { get; private set; }
+
+    // The chip is being reset, and the other blocks are about to be.
+    public bool InReset { get; private set; }
+
+    public event Action SlowClockChanged;
+
+    // With the number of the timer that SRGPT resets.
+    public event Action<int> TimerReset;
 
     // Any of what GatedHz, OnCrystal and PowerMode give may have changed.
     public event Action ClocksChanged;
@@ -151,7 +168,41 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         (gateOffset, rcReady) = (RCGC, Mote.Now);
         EnterMode(0);
         FollowControl();
+        heldBack.ForEach(change => Interrupt(change.Line, change.Level));
+        heldBack.Clear();
         resume();
+    }
+
+    // The bit of IWE that lets an interrupt line end PM1 to PM3, or 0.
+    private static uint WakeSource(int line) =>
+        line == Cc2538SleepTimer.Irq ? IWE.SM_TIMER_IWE : line < GpioPorts ? IWE.PORT_A_IWE << line : 0;
+
+    private void ResetBlocks(Registers register, uint value)
+    {
+        for(var bit = 0; bit < 4; bit++)
+        {
+            switch(register)
+            {
+            case var _ when !Has(value, 1u << bit): break;
+            case Registers.SRGPT: TimerReset?.Invoke(bit); break;
+            case Registers.SRUART when bit < uarts.Length: uarts[bit].Reset(); break;
+            case Registers.SRSEC when bit == AesBit: crypto.Reset(); break;
+            }
+        }
+    }
+
+    // The 32 kHz RC oscillator has its nominal rate here until the 32 MHz crystal has calibrated it.
+    private void FollowSlowSource()
+    {
+        var onRc = Has(Control, CLOCK.OSC32K) && (slowOnRc || (OnCrystal && !Has(Control, CLOCK.OSC32K_CALDIS)));
+        if(onRc != slowOnRc)
+        {
+            slowOnRc = onRc;
+            var edge = SlowClock.EdgeAt(Mote.Now);
+            var hz = Mote.Crystal(onRc ? CalibratedRcHz : SlowHz).Hz;
+            SlowClock = new Clock(hz, SlowClock.TimeOf(edge) - new Clock(hz).TimeOf(edge));
+            SlowClockChanged?.Invoke();
+        }
     }
 
     private void EnterMode(int mode)
@@ -169,6 +220,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         rcReady = both || !OnCrystal ? Math.Min(rcReady, Mote.Now + RcStartUp) : Ps.Never;
         var wantedReady = WantsCrystal ? crystalReady : rcReady;
         sourceChange.At(WantsCrystal == OnCrystal ? Ps.Never : Math.Max(Mote.Now, wantedReady));
+        FollowSlowSource();
         if(cpu.Hz != SystemHz)
         {
             cpu.Hz = SystemHz;
@@ -260,7 +312,11 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     private readonly Alarm sourceChange, awake;
     private readonly uint[] settings = new uint[(uint)Registers.EMUOVR / 4 + 1];
     private Action resume;
+    private bool slowOnRc;
     private ResetCause cause, nextCause;
+
+    // What happened on lines that IWE keeps from waking the chip. The NVIC sees it once something else has.
+    private readonly List<(int Line, bool Level)> heldBack = [];
 
     // When each oscillator is, or was, stable. Ps.Never while it is off.
     private long crystalReady, rcReady;
@@ -280,7 +336,11 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
     private const long CrystalSettling = 64 * Ps.Microsecond, RingDown = 5 * Ps.Millisecond;
 
     private const int CrystalHz = 32_000_000, SlowHz = 32768;
-    private const int AesBit = 1, FirstRemapped = 141, UnretainedBytes = 0x4000;
+
+    // 32.753 kHz in the datasheet, from memory and not verified.
+    private const double CalibratedRcHz = CrystalHz / 977.0;
+
+    private const int AesBit = 1, GpioPorts = 4, FirstRemapped = 141, UnretainedBytes = 0x4000;
     private const uint RCGC = 0, SCGC = 4, DCGC = 8;
 
     // CLOCK_CTRL and CLOCK_STA. OSC selects the RC oscillator, and OSC_PD stops the one that is not selected.
@@ -311,8 +371,15 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         public const uint FORCE_WARM_RESET = 1 << 3;
     }
 
+    private static class CLD
+    {
+        public const uint VALID = 1 << 8;
+    }
+
     private static class IWE
     {
+        public const uint PORT_A_IWE = 1 << 0;
+        public const uint SM_TIMER_IWE = 1 << 5;
         public const uint ALL = 0x3F;
     }
 
@@ -326,6 +393,8 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         CLOCK_CTRL = 0x00,
         CLOCK_STA = 0x04,
         RCGCGPT = 0x08,
+        SRGPT = 0x14,
+        SRUART = 0x34,
         SRSEC = 0x54,
         PMCTL = 0x58,
         SRCRC = 0x5C,

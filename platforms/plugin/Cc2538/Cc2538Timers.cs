@@ -7,6 +7,7 @@ public sealed class Cc2538Timers : TiTimers
     {
         this.system = system;
         system.ClocksChanged += ClocksChanged;
+        system.TimerReset += Reset;
     }
 
     protected override double GatedHz(int timer) => system.GatedHz(Cc2538SysCtrl.Gate.Timers, timer);

@@ -9,6 +9,13 @@ public sealed class Cc2538Watchdog : MotePeripheral
     {
         this.system = system;
         timeout = new Alarm(mote, Expire);
+        system.PowerModeChanged += (before, _) =>
+        {
+            if(before == 3)
+            {
+                Restart();
+            }
+        };
     }
 
     public override void Reset()
@@ -27,11 +34,11 @@ public sealed class Cc2538Watchdog : MotePeripheral
             control = value & (WDCTL.EN | WDCTL.MODE | WDCTL.INT);
             Restart();
         }
-        else if((lastClear, clear) == (WDCTL.CLR_FIRST, WDCTL.CLR_SECOND))
+        else if((lastClear, clear) == (WDCTL.CLR_FIRST, WDCTL.CLR_SECOND) && Mote.Now - lastWrite <= ClearWindow)
         {
             Restart();
         }
-        lastClear = clear;
+        (lastClear, lastWrite) = (clear, Mote.Now);
     }
 
     private void Restart()
@@ -58,8 +65,12 @@ public sealed class Cc2538Watchdog : MotePeripheral
     private readonly Cc2538SysCtrl system;
     private readonly Alarm timeout;
     private uint control, lastClear;
+    private long lastWrite;
 
     private static readonly int[] IntervalTicks = [32768, 8192, 512, 64];
+
+    // The second half of the clear sequence must come within two ticks of the first.
+    private const long ClearWindow = 2 * Ps.Second / 32768;
 
     private static class WDCTL
     {

@@ -32,17 +32,35 @@ public sealed class TiTimerHalf
     // Both halves count as one of 32 bits, which has no prescaler.
     public bool Wide { get; set; }
 
-    public uint Mode { get; set; }
+    public uint Mode
+    {
+        get => mode;
+        set
+        {
+            mode = value;
+            Replan();
+        }
+    }
 
-    public uint Prescaler { get; set; }
+    public uint Prescaler
+    {
+        get => prescaler;
+        set
+        {
+            prescaler = value;
+            Replan();
+        }
+    }
 
+    // A timer that counts down starts again from a new value. One that counts up goes on towards it.
     public uint Load
     {
         get => Wide ? load : (ushort)load;
         set
         {
             load = value;
-            RunFrom(0);
+            WarnIfDeferred(TnMR.ILD);
+            RunFrom(enabled && CountsUp ? Elapsed : 0);
         }
     }
 
@@ -51,9 +69,9 @@ public sealed class TiTimerHalf
         get => enabled;
         set
         {
-            if(value && (Mode & (TnMR.MODE | TnMR.AMS)) is not (TnMR.ONE_SHOT or TnMR.PERIODIC))
+            if(value && Limit is { } limit)
             {
-                mote.Warn("started a general-purpose timer in capture or PWM mode, which is not modelled");
+                mote.Warn($"started a general-purpose timer {limit}");
             }
             var elapsed = Elapsed;
             enabled = value;
@@ -67,6 +85,7 @@ public sealed class TiTimerHalf
         set
         {
             match = value;
+            WarnIfDeferred(TnMR.MRSU);
             PlanMatch(Elapsed + 1);
         }
     }
@@ -90,6 +109,22 @@ public sealed class TiTimerHalf
     {
         TimeOut = 1,
         Match = 2,
+    }
+
+    private void Replan()
+    {
+        if(enabled)
+        {
+            RunFrom(Elapsed);
+        }
+    }
+
+    private void WarnIfDeferred(uint modeBit)
+    {
+        if(enabled && Has(Mode, modeBit))
+        {
+            mote.Warn("changed a timer's load or match value for its next period. Here the change applies at once");
+        }
     }
 
     private void RunFrom(long elapsed)
@@ -116,6 +151,15 @@ public sealed class TiTimerHalf
         Raised |= Events.TimeOut;
     }
 
+    // What the model would not follow if the timer started now, or null.
+    private string Limit =>
+        (Mode & (TnMR.MODE | TnMR.AMS)) is not (TnMR.ONE_SHOT or TnMR.PERIODIC)
+            ? "in capture or PWM mode, which is not modelled: it neither reads nor drives a pin"
+        : Has(Mode, TnMR.WOT) ? "that waits for another, which is not modelled: it counts at once"
+        : Has(Mode, TnMR.SNAPS) ? "in snapshot mode, which is not modelled: it reads as its running count"
+        : gatedHz() == 0 ? "that has no clock. It counts once it has one, where a chip would not take the setting"
+        : null;
+
     private long Elapsed => elapsedAtOrigin + (hz > 0 ? clock.EdgeAt(mote.Now) : 0);
 
     private bool CountsUp => Has(Mode, TnMR.CDIR);
@@ -133,7 +177,7 @@ public sealed class TiTimerHalf
     private Clock clock;
     private double hz;
     private long elapsedAtOrigin;
-    private uint load, match;
+    private uint mode, prescaler, load, match;
     private bool enabled;
     private Events unmasked, raised;
 
@@ -146,5 +190,9 @@ public sealed class TiTimerHalf
         public const uint AMS = 1 << 3;
         public const uint CDIR = 1 << 4;
         public const uint MIE = 1 << 5;
+        public const uint WOT = 1 << 6;
+        public const uint SNAPS = 1 << 7;
+        public const uint ILD = 1 << 8;
+        public const uint MRSU = 1 << 10;
     }
 }

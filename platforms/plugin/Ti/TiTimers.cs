@@ -9,8 +9,10 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
 {
     public override void Reset()
     {
-        Array.Clear(configurations);
-        Array.ForEach(halves, half => half?.Reset());
+        for(var timer = 0; timer < configurations.Length; timer++)
+        {
+            Reset(timer);
+        }
     }
 
     public override uint Read(uint offset, int size)
@@ -50,6 +52,11 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
         case Registers.CFG:
             configurations[timer] = value & CFG.GPTMCFG;
             a.Wide = !Has(value, CFG.SPLIT);
+            if(configurations[timer] == CFG.REAL_TIME_CLOCK)
+            {
+                Mote.Warn("made a general-purpose timer a real-time clock, which is not modelled: "
+                    + "it counts the system clock, and so runs far too fast");
+            }
             break;
         case Registers.TAMR: a.Mode = value; break;
         case Registers.TBMR: b.Mode = value; break;
@@ -64,6 +71,13 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
         case Registers.TBPR: b.Prescaler = (byte)value; break;
         default: Unmodelled(offset); break;
         }
+    }
+
+    protected void Reset(int timer)
+    {
+        configurations[timer] = 0;
+        halves[2 * timer]?.Reset();
+        halves[2 * timer + 1]?.Reset();
     }
 
     // The rate of a timer's clock, or 0 if it has none.
@@ -95,6 +109,7 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
     private static class CFG
     {
         public const uint GPTMCFG = 7;
+        public const uint REAL_TIME_CLOCK = 1;
         public const uint SPLIT = 4;
     }
 

@@ -106,6 +106,15 @@ public sealed class TiUart : MotePeripheral
         {
             Mote.Warn("wrote to a UART that cannot send until it has a clock and a baud rate, and is enabled");
         }
+        if(Has(control, CTL.CTSEN | CTL.SIREN | CTL.LIN) || Has(format, LCRH.BRK))
+        {
+            Mote.Warn("sent on a UART with flow control, IrDA, LIN or a break, which are not modelled: "
+                + "each byte goes out at once, as a plain one");
+        }
+        if(value >> (int)DataBits != 0)
+        {
+            Mote.Warn($"sent a byte that does not fit its UART's words of {DataBits} bits. Here it is printed whole");
+        }
         if(sending.Count >= Depth)
         {
             Mote.Warn("wrote to a UART whose FIFO was full, and lost the byte");
@@ -144,7 +153,14 @@ public sealed class TiUart : MotePeripheral
             Raise(RIS.TXRIS);
         }
         StartByte();
-        Mote.Serial.Print(value);
+        if(Has(control, CTL.LBE))
+        {
+            Receive(value);
+        }
+        else
+        {
+            Mote.Serial.Print(value);
+        }
     }
 
     private void Receive(byte value)
@@ -203,8 +219,9 @@ public sealed class TiUart : MotePeripheral
     private int Level(uint field) => fifoBytes * Eighths[Math.Min(Field(levels, field), 4)] / 8;
 
     // A start bit, 5 to 8 of data, parity, and one or two stop bits.
-    private uint BitsPerByte =>
-        1 + 5 + Field(format, LCRH.WLEN) + Field(format, LCRH.PEN) + 1 + Field(format, LCRH.STP2);
+    private uint BitsPerByte => 1 + DataBits + Field(format, LCRH.PEN) + 1 + Field(format, LCRH.STP2);
+
+    private uint DataBits => 5 + Field(format, LCRH.WLEN);
 
     private bool HasFifos => Has(format, LCRH.FEN);
 
@@ -244,6 +261,7 @@ public sealed class TiUart : MotePeripheral
 
     private static class LCRH
     {
+        public const uint BRK = 1 << 0;
         public const uint PEN = 1 << 1;
         public const uint STP2 = 1 << 3;
         public const uint FEN = 1 << 4;
@@ -253,10 +271,14 @@ public sealed class TiUart : MotePeripheral
     private static class CTL
     {
         public const uint UARTEN = 1 << 0;
+        public const uint SIREN = 1 << 1;
         public const uint EOT = 1 << 4;
         public const uint HSE = 1 << 5;
+        public const uint LIN = 1 << 6;
+        public const uint LBE = 1 << 7;
         public const uint TXE = 1 << 8;
         public const uint RXE = 1 << 9;
+        public const uint CTSEN = 1 << 15;
     }
 
     private static class IFLS
