@@ -117,7 +117,7 @@ def test_what_is_not_modelled_is_named(simulate):
     assert "taken as 5 dBm" in second.text
     bluetooth = Radio()
     assert "Bluetooth" in attempt(simulate, bluetooth.run(bluetooth.operation(0x0802, "10x"))).fault.text
-    assert "24 MHz crystal" in attempt(simulate, Ieee(crystal=False)).fault.text
+    assert "24 MHz crystal" in attempt(simulate, Ieee(crystal=False).listen()).fault.text
 
 
 @pytest.mark.parametrize("crc_bytes", [2, 4])
@@ -156,3 +156,10 @@ def test_the_driver_hears_again_once_a_full_queue_is_read(simulate, board):
     receiver = Puppet(load_board(board)).do("WAKE", "LISTEN").until(6 * SEND_US).do(*["READ"] * 5)
     _, _, node = play(simulate, transmitter, receiver.until(8 * SEND_US).do("READ"))
     assert node.answers[::2] == [20, 20, 20, 20, 0, 20]
+
+
+def test_the_radio_can_be_set_up_before_the_crystal_as_tis_driver_does(simulate):
+    radio = Ieee(crystal=False).write(0x40091010, 1).write(0x400CA040, 1).rom(0, 14).listen().until(2000)
+    radio.read(radio.receiver).ring(ABORT).write(0x40044100, 1)
+    untuned = radio.sending(b"abc")
+    assert list(map(status, perform(simulate, radio.run(untuned).read(untuned))[1].answers)) == [2, 0x2802]

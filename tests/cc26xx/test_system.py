@@ -210,6 +210,7 @@ def test_registers_start_with_the_manuals_values(simulate):
         (PRCM + 0x4, 3, "divided the infrastructure clock"),
         (AUX_ON, 4, "started the sensor controller"),
         (0x400C6044, 1, "changed the RTC's increment"),
+        (0x400C4000, 1, "never enters standby"),
         (RTC + 0x14, 0x300, "capture mode"),
         (0x400322B4, 0x15, "The flash keeps its contents"),
         (VIMS + 4, 2, "split mode"),
@@ -340,3 +341,20 @@ def test_the_cause_of_a_reset_is_on_record_after_it(simulate, way, printed):
     node = NodeSetup(1, image("cc2650", "reset.c"), (("way", bytes([ways.index(way)])),))
     trace = simulate(Job("cc2650", (node,), 10**9))
     assert (trace.fault, trace.nodes[0].serial[0].text) == (None, printed)
+
+
+def test_every_peripheral_answers_at_its_unbuffered_address_too(simulate):
+    registers = [
+        GPIO + 0xD0,
+        IOC + 12,
+        RTC,
+        VIMS + 4,
+        WATCHDOG,
+        0x40091008,
+        0x40093000,
+        0x400C6000,
+        0x4003002C,
+    ]
+    answers = perform(simulate, Script().read(*registers, *(r + 0x20000000 for r in registers)))[1].answers
+    assert answers[: len(registers)] == answers[len(registers) :]
+    assert all(answers)

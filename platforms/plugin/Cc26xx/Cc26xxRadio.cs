@@ -73,7 +73,15 @@ public sealed class Cc26xxRadio
 
     public void Rest() => Air.Rest(IsPowered || aux.CrystalIsOn ? "idle" : Ledger.Off);
 
-    public void Tune(double megahertz) => (Air.Channel, IsTuned) = ((int)Math.Round(megahertz * 1000), true);
+    // TI's RF driver sets the radio up while the crystal starts, so only the synthesiser needs it.
+    public void Tune(double megahertz)
+    {
+        if(!aux.RunsOnCrystal)
+        {
+            throw new MoteFault("tuned its radio before switching to the 24 MHz crystal");
+        }
+        (Air.Channel, IsTuned) = ((int)Math.Round(megahertz * 1000), true);
+    }
 
     // Takes the level whose setting is nearest in its low byte, the amplifier's bias and gain, since TI's tools give
     // several settings for one level.
@@ -159,10 +167,6 @@ public sealed class Cc26xxRadio
             });
             break;
         case Commands.RADIO_SETUP or Commands.PROP_RADIO_SETUP or Commands.PROP_RADIO_DIV_SETUP:
-            if(!aux.RunsOnCrystal)
-            {
-                throw new MoteFault("set up its radio before switching to the 24 MHz crystal");
-            }
             var keepsMode = IsSetUp && (Commands)id == Commands.RADIO_SETUP && operation[RadioSetup.mode] == KeepMode;
             chain.At(Mote.Now + Cc26xxTimes.RfSetup, () =>
             {

@@ -92,6 +92,8 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         case Registers.RFCPEISL: select = value; break;
         case Registers.RFACKIFG: acknowledged &= value; break;
         case Registers.SYSGPOCTL: outputs = value; break;
+        // TI's driver turns the synthesiser off through these, just before it cuts the RF core's power.
+        case >= Registers.FSCA: radio.IsTuned = false; break;
         default: Unmodelled(offset); break;
         }
         UpdateInterrupts();
@@ -159,5 +161,6 @@ public sealed class Cc26xxRfCore : Cc26xxBlock
         RFACKIFG = 0x101C,
         SYSGPOCTL = 0x1020,
         RATCNT = 0x3004,
+        FSCA = 0x4000,
     }
 }
