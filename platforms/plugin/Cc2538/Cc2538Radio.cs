@@ -3,7 +3,7 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The RF core: its state machine, the immediate strobes, clear-channel assessment, acknowledgements and interrupts.
+// The RF core: its state machine, the immediate strobes, acknowledgements and interrupts.
 public sealed class Cc2538Radio : MotePeripheral
 {
     public Cc2538Radio(Mote mote, Cc2538SysCtrl system) : base(mote)
@@ -11,7 +11,7 @@ public sealed class Cc2538Radio : MotePeripheral
         this.system = system;
         timer = new Cc2538MacTimer(mote, system);
         air = new Transceiver(mote, Phy.Ieee802154);
-        assessment = new ChannelAssessment(mote, Cc2538Receiver.FrameDbm, Cc2538Receiver.NoiseDbm);
+        level = new Cc2538SignalLevel(mote, registers, air);
         txFifo = new Cc2538TxFifo(registers);
         receiver = new Cc2538Receiver(mote, registers, air);
         processor = new Cc2538StrobeProcessor(mote, registers, timer, this);
@@ -49,8 +49,7 @@ public sealed class Cc2538Radio : MotePeripheral
             Registers.FSMSTAT0 =>
                 (uint)State | Flag(Calibrating, FSMSTAT0.CAL_RUNNING) | Flag(Locked, FSMSTAT0.CAL_DONE),
             Registers.FSMSTAT1 => Status,
-            Registers.RSSI when !RssiIsValid => InvalidRssi,
-            Registers.RSSI => (byte)(assessment.LevelDbm(!air.ChannelClear) + Cc2538Receiver.RssiOffset),
+            Registers.RSSI => level.Rssi,
             Registers.RSSISTAT => RssiIsValid ? 1u : 0,
             Registers.RXFIRST => receiver.First,
             Registers.RXFIFOCNT => (uint)receiver.Count,
@@ -383,37 +382,13 @@ public sealed class Cc2538Radio : MotePeripheral
 
     private bool HasCrystal => system.OnCrystal && system.RadioHz > 0;
 
-    // It is a mean over eight symbols.
-    internal bool RssiIsValid => Mote.Now - 4 * air.Phy.ByteTime >= air.ListeningFrom;
+    internal bool RssiIsValid => level.IsValid;
 
-    internal bool ChannelIsClear
-    {
-        get
-        {
-            var options = registers[Registers.CCACTRL1];
-            var mode = CcaModes[Field(options, CCACTRL1.CCA_MODE)];
-            if(!RssiIsValid)
-            {
-                return mode == CcaMode.AlwaysClear;
-            }
-            var thresholdDbm = (sbyte)registers[Registers.CCACTRL0] - Cc2538Receiver.RssiOffset;
-            var hysteresisDb = (int)(options & CCACTRL1.CCA_HYST);
-            return assessment.IsClear(mode, !air.ChannelClear, receiver.Receiving, thresholdDbm, hysteresisDb);
-        }
-    }
+    internal bool ChannelIsClear => level.IsClear(receiver.Receiving);
 
     // FSMSTAT1 is read for its other bits too. Firmware that has left the threshold as at reset, where the channel is
     // never clear, is only warned of that if it has just waited for a valid RSSI.
-    private bool ShowsClear
-    {
-        get
-        {
-            var mode = CcaModes[Field(registers[Registers.CCACTRL1], CCACTRL1.CCA_MODE)];
-            var neverClear = registers[Registers.CCACTRL0] == CCACTRL0.AT_RESET
-                && mode is CcaMode.Energy or CcaMode.EnergyOrCarrier;
-            return (!neverClear || lastRead == Registers.RSSISTAT) && ChannelIsClear;
-        }
-    }
+    private bool ShowsClear => (!level.HasResetThreshold || lastRead == Registers.RSSISTAT) && ChannelIsClear;
 
     // The SFD signal: from a frame's delimiter to its end.
     internal bool InFrame =>
@@ -458,7 +433,7 @@ public sealed class Cc2538Radio : MotePeripheral
     private readonly Cc2538StrobeProcessor processor;
     private readonly Transceiver air;
     private readonly Cc2538TxFifo txFifo;
-    private readonly ChannelAssessment assessment;
+    private readonly Cc2538SignalLevel level;
     private bool acknowledging, sampledClear, testSignal;
     private Registers lastRead;
     private Strobe? ackStrobe;
@@ -466,12 +441,8 @@ public sealed class Cc2538Radio : MotePeripheral
     // The receiver finds no delimiter before this time.
     private long searchesFrom;
 
-    private static readonly CcaMode[] CcaModes =
-        [CcaMode.AlwaysClear, CcaMode.Energy, CcaMode.Carrier, CcaMode.EnergyOrCarrier];
-
     private const int Irq = 141, ErrorIrq = 142;
     private const int ShortestFrame = 3;
-    private const uint InvalidRssi = 0x80;
 
     // The first number of each range of FSM_FFCTRL_STATE.
     private enum FsmState : uint

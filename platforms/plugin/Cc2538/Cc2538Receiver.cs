@@ -39,7 +39,7 @@ public sealed class Cc2538Receiver
         var status = (byte)(quality | Flag(intact && new MacFrame(data).FcsIsRight, CRC_OK));
         // Without the hardware's check, a collision shows as a spoiled check sequence.
         var (first, second) = Has(registers[Registers.FRMCTRL0], FRMCTRL0.AUTOCRC)
-            ? ((byte)(FrameDbm + RssiOffset), status)
+            ? (Cc2538SignalLevel.FrameRssi, status)
             : (data[^2], intact ? data[^1] : (byte)~data[^1]);
         if(!Push(first) || !Push(second))
         {
@@ -132,9 +132,6 @@ public sealed class Cc2538Receiver
 
     // With the flags of RFIRQF0.
     public event Action<uint> SourceMatched;
-
-    // The medium knows no signal strengths, so these two stand for all. The chip's registers hold dBm plus the offset.
-    public const int FrameDbm = -50, NoiseDbm = -100, RssiOffset = 73;
 
     private void Filter()
     {

@@ -61,13 +61,13 @@ public sealed class Cc2538StrobeProcessor
         next.After(Cycle);
         switch(instruction)
         {
-        case < WAITW when instruction >> 4 == 0 && Holds(instruction):
+        case < WAITW when Skipped(instruction) == 0 && Holds(instruction):
             // Skipping no instruction waits while the condition holds. Here it is tested once a microsecond.
             counter--;
             next.After(Ps.Microsecond);
             break;
-        case < WAITW: counter += Holds(instruction) ? instruction >> 4 : 0; break;
-        case < RPT: Wait((instruction - 1 & 31) + 1); break;
+        case < WAITW: counter += Holds(instruction) ? Skipped(instruction) : 0; break;
+        case < RPT: Wait(instruction == WAITW ? LongestWait : instruction - WAITW); break;
         case < RPT + 16: counter = Holds(instruction) ? label : counter; break;
         case INT: radio.Raise(Registers.RFIRQF1, RFIRQF1.CSP_MANINT); break;
         case LABEL: label = counter; break;
@@ -79,7 +79,7 @@ public sealed class Cc2538StrobeProcessor
         case RANDXY: registers[Registers.CSPX] = (byte)mote.Random.Next(1 << Math.Min((int)y, 8)); break;
         case >= INCX and < DECX: registers[Registers.CSPX + 4 * (uint)(instruction - INCX)]++; break;
         case >= DECX and < DECX + 3: registers[Registers.CSPX + 4 * (uint)(instruction - DECX)]--; break;
-        case >= INCMAXY and < SNOP: y = (byte)Math.Min(y + 1, instruction & 7); break;
+        case >= INCMAXY and < SNOP: y = (byte)Math.Min(y + 1, instruction - INCMAXY); break;
         case SSTOP: Stop(); break;
         case > SSTOP: radio.Execute(instruction + ToImmediate); break;
         default:
@@ -99,7 +99,12 @@ public sealed class Cc2538StrobeProcessor
         }
     }
 
-    private bool Holds(int instruction) => ((instruction & Negated) == 0) == (Condition)(instruction & 7) switch
+    private static int Skipped(int instruction) => (int)Field((uint)instruction, SkipCountBits);
+
+    private bool Holds(int instruction) =>
+        ((instruction & Negated) == 0) == Test((Condition)(instruction & ConditionBits));
+
+    private bool Test(Condition condition) => condition switch
     {
         Condition.ChannelClear => radio.ChannelIsClear,
         Condition.InFrame => radio.InFrame,
@@ -121,13 +126,15 @@ public sealed class Cc2538StrobeProcessor
     private bool running, waited;
 
     private const long Cycle = Ps.Microsecond / 32;
-    private const int Capacity = 24, Negated = 8;
+    private const int Capacity = 24, LongestWait = 32;
+
+    // The operands of SKIP and RPT.
+    private const int ConditionBits = 0x07, Negated = 0x08, SkipCountBits = 0x70;
 
     // Below WAITW is SKIP. From SNOP on are the strobes, each a little below its immediate form.
     private const int WAITW = 0x80, RPT = 0xA0, INT = 0xBA, LABEL = 0xBB, WAITX = 0xBC, RANDXY = 0xBD;
     private const int INCX = 0xC0, DECX = 0xC3, INCMAXY = 0xC8, SNOP = 0xD0, SSTOP = 0xD2, ToImmediate = 0x10;
 
-    // The low three bits of SKIP and RPT.
     private enum Condition
     {
         ChannelClear = 0,

@@ -1,7 +1,7 @@
 using System.Buffers.Binary;
 using Org.BouncyCastle.Crypto.Engines;
 using Org.BouncyCastle.Crypto.Parameters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiAesControl;
+using static Antmicro.Renode.Peripherals.Motewatt.TiAesRegisters.AESCTL;
 using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;

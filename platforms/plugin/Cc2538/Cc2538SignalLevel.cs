@@ -1,0 +1,41 @@
+using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+
+namespace Antmicro.Renode.Peripherals.Motewatt;
+
+// The radio's RSSI, and the clear-channel assessment (CCA) that CCACTRL0 and CCACTRL1 make of it.
+public sealed class Cc2538SignalLevel(Mote mote, Cc2538RadioRegisters registers, Transceiver air)
+{
+    public bool IsClear(bool receiving)
+    {
+        if(!IsValid)
+        {
+            return Mode == CcaMode.AlwaysClear;
+        }
+        var thresholdDbm = (sbyte)registers[Registers.CCACTRL0] - RssiOffset;
+        var hysteresisDb = (int)Field(registers[Registers.CCACTRL1], CCACTRL1.CCA_HYST);
+        return assessment.IsClear(Mode, !air.ChannelClear, receiving, thresholdDbm, hysteresisDb);
+    }
+
+    // It is a mean over eight symbols.
+    public bool IsValid => mote.Now - 4 * air.Phy.ByteTime >= air.ListeningFrom;
+
+    public byte Rssi => IsValid ? (byte)(assessment.LevelDbm(!air.ChannelClear) + RssiOffset) : InvalidRssi;
+
+    // The mode uses the threshold, and that is still the one from reset, which lies below the noise.
+    public bool HasResetThreshold =>
+        registers[Registers.CCACTRL0] == CCACTRL0.AT_RESET && Mode is CcaMode.Energy or CcaMode.EnergyOrCarrier;
+
+    public const byte FrameRssi = FrameDbm + RssiOffset;
+
+    private CcaMode Mode => Modes[Field(registers[Registers.CCACTRL1], CCACTRL1.CCA_MODE)];
+
+    private readonly ChannelAssessment assessment = new(mote, FrameDbm, NoiseDbm);
+
+    private static readonly CcaMode[] Modes =
+        [CcaMode.AlwaysClear, CcaMode.Energy, CcaMode.Carrier, CcaMode.EnergyOrCarrier];
+
+    // The medium knows no signal strengths, so these two stand for all. The chip's registers hold dBm plus the offset.
+    private const int FrameDbm = -50, NoiseDbm = -100, RssiOffset = 73;
+    private const byte InvalidRssi = 0x80;
+}
