@@ -240,8 +240,8 @@ def test_a_chain_can_count_branch_and_skip(simulate):
 def test_commands_with_no_structure_or_no_such_channel_get_errors(simulate):
     radio = Ieee().listen(channel=30)
     radio.read(radio.receiver).ring(0x0010 << 16 | 1).read(CMDSTA).ring(0x2002 << 16 | 1).read(CMDSTA)
-    receiver, *direct = perform(simulate, radio)[1].answers
-    assert (status(receiver), direct) == (0x2800, [0x83, 0x83])
+    receiver, *direct = perform(simulate, radio.ring(0x801).read(CMDSTA))[1].answers
+    assert (status(receiver), direct) == (0x2800, [0x83] * 3)
 
 
 def test_what_would_go_otherwise_on_the_chip_says_so(simulate):

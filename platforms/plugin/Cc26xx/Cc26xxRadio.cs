@@ -214,7 +214,11 @@ public sealed class Cc26xxRadio
 
     private uint Unknown(uint id, uint status)
     {
-        Mote.Warn($"gave the radio command 0x{id:X4}, which is not modelled. It does nothing, and reports an error");
+        // The chip has no command 0 either. Contiki-NG's SimpleLink port sends it at boot.
+        if(id != 0)
+        {
+            Mote.Warn($"gave the radio command 0x{id:X4}, which is not modelled. It does nothing, and fails");
+        }
         return status;
     }
 
