@@ -56,3 +56,9 @@ def digest(*parts: bytes | str) -> str:
 def digest_files(paths: Iterable[Path]) -> str:
     """A key for the names and contents of some files, wherever their folder is."""
     return digest(*(part for path in paths for part in (path.name, path.read_bytes())))
+
+
+def digest_tree(folder: Path, pattern: str = "*") -> str:
+    """A key for the files at any depth of a folder, with their places in it."""
+    files = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return digest(*(part for path in files for part in (str(path.relative_to(folder)), path.read_bytes())))

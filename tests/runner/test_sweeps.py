@@ -6,8 +6,10 @@ import pty
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from command import ROOT, finish, motewatt, start
@@ -17,6 +19,7 @@ from motewatt.paths import cache_dir, tools_dir
 from motewatt.runner.lab import Lab, RunOptions
 from motewatt.runner.run import run_scenario
 from motewatt.scenario.load import load_scenario, parse_settings
+from motewatt.toolchain import upkeep
 
 SETTINGS = ["app=relay", "board=cc2538", "hops=1..6", "payload=16..80 step 16", "packets=40", "loss=10%"]
 SWEEP = [word for setting in SETTINGS for word in ("--set", setting)]
@@ -115,6 +118,19 @@ def test_a_stopped_run_leaves_no_simulator_and_resumes(cache, expected, tmp_path
     assert len(traces(cache)) - len(kept) < POINTS
     assert (tmp_path / "out/results.csv").read_bytes() == expected
     assert not list((tmp_path / "out").glob(".*"))
+    assert not list(tmp_path.glob("motewatt-*"))
+
+
+def test_pruning_beside_a_sweep_changes_no_result(cache, expected, tmp_path):
+    (cache / "builds").unlink()
+    process = half_way(cache, "--jobs", 1, "--out", tmp_path / "out")
+    freed = 0
+    with mock.patch.object(tempfile, "tempdir", str(tmp_path)), mock.patch.object(upkeep, "_old_tools", list):
+        while process.poll() is None:
+            freed += upkeep.prune()
+            time.sleep(0.01)
+    assert (finish(process)[0], freed > 0) == (0, True)
+    assert (tmp_path / "out/results.csv").read_bytes() == expected
 
 
 def test_a_killed_simulator_costs_no_point_and_a_terminal_gets_a_bar(cache, expected, tmp_path):

@@ -72,7 +72,7 @@ def user_units(point: Point, flags: tuple[str, ...], cipher: Cipher | None = Non
     renames = [f"-D{name}={symbol_of(name)}" for name in _TAKEN_NAMES]
     flags = (*flags, *renames, *(point.cflags.words if point.cflags else ()))
     # A file may keep the main() that tests it on a desktop. Under another name, the linker drops it.
-    units = [Unit(path, (f"-Dmain=main_of_source_{at}", *flags)) for at, path in enumerate(paths)]
+    units = [Unit(path, (f"-Dmain=main_of_source_{at}", *flags), users=True) for at, path in enumerate(paths)]
     return units + [Unit(path) for path in firmware_files("libc/*.c") if units]
 
 

@@ -1,13 +1,11 @@
-"""Traces on disk, keyed by all that decides them. Entries are written whole, so runs can share it."""
+"""Traces on disk, keyed by all that decides them."""
 
 import json
-import zlib
 from collections.abc import Mapping
-from pathlib import Path
 
-from motewatt.files import digest, write_atomic
+from motewatt.cache.entries import TRACES
+from motewatt.files import digest
 from motewatt.job import Job
-from motewatt.paths import cache_dir
 from motewatt.trace import Trace
 
 
@@ -17,17 +15,10 @@ def trace_key(job: Job, versions: Mapping[str, str], scripts: Mapping[str, str])
 
 
 def load_trace(key: str) -> tuple[Trace, bytes] | None:
-    """The trace and its packed form. A damaged entry is a miss."""
-    try:
-        packed = _path(key).read_bytes()
-        return Trace.unpack(packed), packed
-    except (OSError, EOFError, ValueError, zlib.error):
-        return None
+    """The trace and its packed form."""
+    packed = TRACES.read(f"{key}.json.gz")
+    return (Trace.unpack(packed), packed) if packed else None
 
 
 def store_trace(key: str, packed: bytes) -> None:
-    write_atomic(_path(key), packed)
-
-
-def _path(key: str) -> Path:
-    return cache_dir() / "traces" / key[:2] / f"{key}.json.gz"
+    TRACES.write(f"{key}.json.gz", packed)

@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from motewatt.apps import app_for
 from motewatt.apps.protocol import Experiment
+from motewatt.cache.entries import POINTS
 from motewatt.energy import Pricing, pricing_for
 from motewatt.errors import BadKeyError, PointFailed, PointSkipped, ToolError
 from motewatt.results.point import PointResult, Row, evidence, pricing_key
 from motewatt.results.repeats import mean_of
-from motewatt.runner.finished import finished_path, load_finished, store_finished
+from motewatt.runner.finished import finished_name, load_finished, store_finished
 from motewatt.runner.lab import Lab, Simulated
 from motewatt.runner.progress import Progress
 from motewatt.runner.target import check_target, on_target
@@ -34,7 +34,7 @@ class Task:
     experiments: list[Experiment] = field(default_factory=list)
     """One for each repeat."""
     problem: PointSkipped | PointFailed | None = None
-    finished: Path | None = None
+    finished: str | None = None
     """Its place in the cache of finished points, if it can have one."""
 
     def cells(self, point: Point | None = None) -> Row:
@@ -78,7 +78,7 @@ def evaluate(tasks: Sequence[Task], lab: Lab, progress: Progress | None = None) 
     _skip_missing_engines(tasks, lab)
     for task in tasks:
         task.finished = _place_when_finished(task, lab)
-    new = [task for task in tasks if not (lab.options.cache and task.finished and task.finished.exists())]
+    new = [task for task in tasks if not (lab.options.cache and task.finished and POINTS.may_hold(task.finished))]
     with progress.stage("Building", len(new)) as advance:
         for _ in lab.map(lambda task: _prepare(task, lab), new):
             advance()
@@ -107,13 +107,13 @@ def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
             task.problem = PointSkipped(str(missing[task.point.engine]))
 
 
-def _place_when_finished(task: Task, lab: Lab) -> Path | None:
+def _place_when_finished(task: Task, lab: Lab) -> str | None:
     """The user's code is known only by building it, and named nodes are checked only then."""
     point = task.point
     if task.problem or not task.pricing or point.source or point.firmware or any(_named_nodes(point)):
         return None
     versions = lab.engine(point.engine).versions()
-    return finished_path(*map(str, (task.draft.id, task.cells(), point, versions)), pricing_key(task.pricing))
+    return finished_name(*map(str, (task.draft.id, task.cells(), point, versions)), pricing_key(task.pricing))
 
 
 def _prepare(task: Task, lab: Lab) -> None:

@@ -7,55 +7,49 @@ import functools
 import gzip
 import pickle
 import sys
-import zlib
 from pathlib import Path
 
+from motewatt.cache.entries import POINTS
 from motewatt.energy import Pricing
-from motewatt.files import digest, digest_files, write_atomic
+from motewatt.files import digest, digest_tree
 from motewatt.image import Image
-from motewatt.paths import FIRMWARE, PLATFORMS, cache_dir
+from motewatt.paths import FIRMWARE, MODELS, PLATFORMS
 from motewatt.results.point import PointResult
 
 
-def finished_path(*deciding: str) -> Path:
-    """Any change to motewatt or to Python gives other paths, so an entry is never of another format."""
-    key = digest(_product_key(), *deciding)[:40]
-    return cache_dir() / "points" / key[:2] / f"{key}.gz"
+def finished_name(*deciding: str) -> str:
+    """Any change to motewatt or to Python gives other names, so an entry is never of another format."""
+    return f"{digest(_product_key(), *deciding)[:40]}.gz"
 
 
-def store_finished(path: Path, result: PointResult) -> None:
-    for image in result.images:
-        if not _image_path(image.sha256).exists():
-            write_atomic(_image_path(image.sha256), image.elf)
+def store_finished(name: str, result: PointResult) -> None:
+    for image in set(result.images):
+        if POINTS.read(image.sha256) is None:
+            POINTS.write(image.sha256, image.elf)
     fields = vars(result) | {"pricing": None, "images": [image.sha256 for image in result.images]}
-    write_atomic(path, gzip.compress(pickle.dumps(fields), compresslevel=1))
+    POINTS.write(name, gzip.compress(pickle.dumps(fields), compresslevel=1))
 
 
-def load_finished(path: Path, pricing: Pricing | None) -> PointResult | None:
+def load_finished(name: str, pricing: Pricing | None) -> PointResult | None:
     """None if the entry, or an image that it needs, is missing or damaged."""
+    if not (packed := POINTS.read(name)):
+        return None
+    fields = pickle.loads(gzip.decompress(packed))
     try:
-        fields = pickle.loads(gzip.decompress(path.read_bytes()))
-        images = [_image(_image_path(sha256)) for sha256 in fields["images"]]
-    except (OSError, EOFError, ValueError, zlib.error, pickle.UnpicklingError):
+        images = [_image(sha256) for sha256 in fields["images"]]
+    except LookupError:
         return None
     return PointResult(**fields | {"pricing": pricing, "images": images})
 
 
 @functools.cache
 def _product_key() -> str:
-    package = Path(__file__).parents[1]
-    files = [*package.rglob("*.py"), *FIRMWARE.rglob("*.*"), *PLATFORMS.rglob("*.*")]
-    return digest(sys.version, digest_files(sorted(files)))
-
-
-def _image_path(sha256: str) -> Path:
-    return cache_dir() / "points" / "images" / sha256
+    code = digest_tree(Path(__file__).parents[1], "*.py")
+    return digest(sys.version, code, *map(digest_tree, (FIRMWARE, MODELS, PLATFORMS)))
 
 
 @functools.lru_cache(maxsize=256)
-def _image(path: Path) -> Image:
-    image = Image(path.read_bytes())
-    if image.sha256 != path.name:
-        path.unlink()
-        raise ValueError("damaged")
-    return image
+def _image(sha256: str) -> Image:
+    if not (elf := POINTS.read(sha256)):
+        raise LookupError(sha256)
+    return Image(elf)

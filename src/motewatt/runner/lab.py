@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
+from motewatt.cache.holds import clear_abandoned_scratch
 from motewatt.engines import Engine, EngineOptions, open_engine
 from motewatt.errors import PointFailed
 from motewatt.job import Job
@@ -37,6 +38,7 @@ class Simulated:
 
 class Lab:
     def __init__(self, options: RunOptions | None = None) -> None:
+        clear_abandoned_scratch()
         self.options = options or RunOptions()
         self.simulated = 0
         """How many jobs were not in the cache."""

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from motewatt.cache.holds import hold_for_good
 from motewatt.errors import ToolError
 from motewatt.files import digest
 from motewatt.paths import tools_dir
+from motewatt.toolchain.records import matches_its_records
 
 # libllvm22 generates the code, so its version decides cycle counts as much as clang's does.
 PINS = {
@@ -47,21 +49,32 @@ class Tools:
         return self.prefix / "libexec" / "renode-cli"
 
 
-def installed_tools() -> Tools | None:
-    tools = Tools(_prefix())
-    parts = (tools.clang, tools.lld, tools.dotnet, tools.renode / "Renode.dll")
-    return tools if all(part.exists() for part in parts) else None
+_checked: set[Path] = set()
 
 
-def ensure_tools() -> Tools:
-    """The tools, installed first if need be. Concurrent callers wait for one installation."""
-    if tools := installed_tools():
+def installed_tools(*, thorough: bool = False) -> Tools | None:
+    """None if a file is missing or has the wrong size. `thorough` also compares what each one holds."""
+    tools = Tools(tools_prefix())
+    if not all(part.exists() for part in (tools.clang, tools.lld, tools.dotnet, tools.renode / "Renode.dll")):
+        return None
+    if thorough or tools.prefix not in _checked:
+        hold_for_good(tools.prefix)
+        if not matches_its_records(tools.prefix, thorough=thorough):
+            _checked.discard(tools.prefix)
+            return None
+        _checked.add(tools.prefix)
+    return tools
+
+
+def ensure_tools(*, thorough: bool = False) -> Tools:
+    """The tools, installed first if they are missing or damaged. Concurrent callers wait for one installation."""
+    if tools := installed_tools(thorough=thorough):
         return tools
-    prefix = _prefix()
+    prefix = tools_prefix()
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(prefix.parent / "install.lock"):
-            if not installed_tools():
+            if not installed_tools(thorough=thorough):
                 _install(prefix)
     except OSError as error:
         raise ToolError(
@@ -71,7 +84,7 @@ def ensure_tools() -> Tools:
     return Tools(prefix)
 
 
-def _prefix() -> Path:
+def tools_prefix() -> Path:
     return tools_dir() / f"conda-{PINS_KEY}"
 
 
@@ -82,6 +95,7 @@ def _install(prefix: Path) -> None:
     staging = prefix.with_name(f"installing-{os.getpid()}")
     print(f"Installing Renode and clang in {prefix.parent} (440 MB, once)...", file=sys.stderr, flush=True)
     try:
+        hold_for_good(staging)
         _download(staging, prefix)
         shutil.rmtree(prefix, ignore_errors=True)
         (staging / "prefix").rename(prefix)

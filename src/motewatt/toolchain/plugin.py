@@ -7,8 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from motewatt.cache.holds import hold_for_good
 from motewatt.errors import ToolError
-from motewatt.files import digest, digest_files, replacing
+from motewatt.files import digest, digest_files, replacing, write_atomic
 from motewatt.paths import PLATFORMS, tools_dir
 from motewatt.toolchain.install import PINS_KEY, Tools, ensure_tools
 
@@ -35,13 +36,21 @@ def plugin_path(extra_sources: Sequence[Path] = ()) -> Path:
 def ensure_plugin(extra_sources: Sequence[Path] = ()) -> Path:
     """The compiled plug-in. Tests and benchmarks add their own classes through `extra_sources`."""
     path = plugin_path(extra_sources)
-    if not path.exists():
+    hold_for_good(path.parent)
+    if not _is_whole(path):
         tools = ensure_tools()
-        path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
+            if not _is_whole(path):
                 _compile(tools, [*plugin_sources(), *extra_sources], path)
+                write_atomic(path.with_suffix(".sum"), digest_files([path]))
     return path
+
+
+def _is_whole(plugin: Path) -> bool:
+    try:
+        return plugin.with_suffix(".sum").read_bytes() == digest_files([plugin]).encode()
+    except OSError:
+        return False
 
 
 def _compile(tools: Tools, sources: Sequence[Path], path: Path) -> None:

@@ -60,7 +60,7 @@ def _tools() -> str:
     from motewatt.toolchain.install import PINS, ensure_tools
     from motewatt.toolchain.plugin import ensure_plugin
 
-    return f"{_listed(PINS)}, in {ensure_tools().prefix}; the plug-in is {ensure_plugin()}"
+    return f"{_listed(PINS)}, in {ensure_tools(thorough=True).prefix}; the plug-in is {ensure_plugin()}"
 
 
 def _boards(lab: "Lab") -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import subprocess
-import tempfile
 from pathlib import Path
 
 from motewatt.errors import InputError
@@ -14,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from motewatt.cache.holds import Scratch
     from motewatt.engines import EngineOptions
     from motewatt.engines.renode import monitor
     from motewatt.toolchain.plugin import ensure_plugin
@@ -22,11 +22,11 @@ def run(options: argparse.Namespace) -> int:
     if script and not script.is_file():
         raise InputError(f"{script}: there is no such file. Each point's folder has a run.resc.")
     limits = EngineOptions()
-    with tempfile.TemporaryDirectory(prefix="motewatt-") as scratch:
-        folder = _mirror(script.resolve(), Path(scratch)) if script else Path(scratch)
+    with Scratch() as scratch:
+        folder = _mirror(script.resolve(), scratch.path) if script else scratch.path
         if script is None or options.stay:
             command = [*monitor.renode_command(), *(["-e", "include @run.resc"] if script else [])]
-            environment = monitor.renode_environment(ensure_plugin(), Path(scratch), limits.memory_limit_mb)
+            environment = monitor.renode_environment(ensure_plugin(), scratch.path, limits.memory_limit_mb)
             return subprocess.run(
                 command, cwd=folder, env=environment | {"TERM": "xterm"}, check=False
             ).returncode

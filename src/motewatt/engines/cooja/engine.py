@@ -4,11 +4,11 @@ import os
 import re
 import select
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from motewatt.cache.holds import Scratch
 from motewatt.engines.cooja.csc import simulation
 from motewatt.engines.cooja.locate import find_cooja, find_java
 from motewatt.engines.cooja.records import read_records
@@ -71,8 +71,8 @@ class CoojaEngine:
 
     def _run_batch(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
         """At least the first job's outcome."""
-        with tempfile.TemporaryDirectory(prefix="motewatt-") as name:
-            scratch = Path(name)
+        with Scratch() as folder:
+            scratch = folder.path
             command = self._command(self._lay_out(jobs, scratch))
             with start_simulator(command, scratch, {"PATH": os.environ.get("PATH", "")}) as self._process:
                 try:

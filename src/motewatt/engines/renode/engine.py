@@ -2,13 +2,12 @@
 
 import functools
 import re
-import shutil
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from motewatt.boards import load_board
+from motewatt.cache.holds import Scratch
 from motewatt.engines.protocol import EngineOptions
 from motewatt.engines.renode.monitor import CommandError, Monitor, MonitorLate, MonitorLost
 from motewatt.engines.renode.script import TRACE_FILE, script
@@ -27,10 +26,11 @@ class RenodeEngine:
 
     def __init__(self, options: EngineOptions, extra_sources: Sequence[Path] = ()) -> None:
         self._options = options
-        self._plugin = ensure_plugin(extra_sources)
+        self._extra_sources = extra_sources
+        ensure_plugin(extra_sources)
         self._lock = threading.RLock()
         self._closed = False
-        self._scratch: Path | None = None
+        self._scratch: Scratch | None = None
         self._machines = 0
         self.monitor: Monitor | None = None
         self.stepping_cpu_s = 0.0
@@ -87,20 +87,21 @@ class RenodeEngine:
             self._machines > _MACHINES_PER_PROCESS or self.monitor.process.poll() is not None
         ):
             self._stop()
-        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="motewatt-"))
+        self._scratch = self._scratch or Scratch()
         # The same layout as a results folder, so the script that runs is the script that is kept.
-        folder = self._scratch / "points" / "current"
+        folder = self._scratch.path / "points" / "current"
         if self.monitor is None:
             folder.mkdir(parents=True, exist_ok=True)
-            (self._scratch / "firmware").mkdir(exist_ok=True)
-            self.monitor, self._machines = Monitor(self._plugin, folder, self._options.memory_limit_mb), 0
+            (self._scratch.path / "firmware").mkdir(exist_ok=True)
+            plugin = ensure_plugin(self._extra_sources)
+            self.monitor, self._machines = Monitor(plugin, folder, self._options.memory_limit_mb), 0
         return self.monitor, folder
 
     def _stop(self) -> None:
         if self.monitor:
             self.monitor.close()
         if self._scratch:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._scratch.remove()
         self.monitor = self._scratch = None
 
 

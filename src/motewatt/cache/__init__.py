@@ -1,0 +1,1 @@
+"""What motewatt keeps on disk between runs, and the scratch folders of running ones."""
