@@ -28,6 +28,11 @@ aes_engine:
   key_bits: [128]
   modes: [ecb, cbc, ctr, cbc-mac, ccm]
   sources: [hal/ti-aes/engine.c, hal/ti-aes/cc26xx.c]
+image:
+  flash: [0, 0x20000]
+  ram: [0x20000000, 0x20005000]
+  cores: [ARMv6-M, ARMv7-M]
+  symbols: ^prop_mode_driver$
 pins:
   pattern: 'DIO(?P<pin>[12]?\d|3[01])'
   example: DIO6

@@ -35,6 +35,10 @@ aes_engine:
   key_bits: [128, 192, 256]
   modes: [ecb, cbc, ctr, cbc-mac, ccm, gcm]
   sources: [hal/ti-aes/engine.c, hal/ti-aes/cc2538.c]
+image:
+  flash: [0x200000, 0x280800]
+  ram: [0x20000000, 0x20008000]
+  cores: [ARMv6-M, ARMv7-M]
 pins:
   pattern: P(?P<port>[A-D])(?P<pin>[0-7])
   ports: ABCD

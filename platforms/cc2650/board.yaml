@@ -26,6 +26,11 @@ aes_engine:
   key_bits: [128]
   modes: [ecb, cbc, ctr, cbc-mac, ccm]
   sources: [hal/ti-aes/engine.c, hal/ti-aes/cc26xx.c]
+image:
+  flash: [0, 0x20000]
+  ram: [0x20000000, 0x20005000]
+  cores: [ARMv6-M, ARMv7-M]
+  symbols: ^ieee_mode_driver$|^ble_cc2650
 pins:
   pattern: 'DIO(?P<pin>[12]?\d|3[01])'
   example: DIO6

@@ -28,6 +28,12 @@ radio:
   ack_wait_us: 6400
   tx_dbm: [-20, 0, 10]
   rest_states: ["off", idle]
+image:
+  flash: [0, 0x20000]
+  ram: [0x800100, 0x801100]
+  cores: [avr5, avr51]
+  chip: atmega128a?
+  symbols: cc1000
 pins:
   pattern: P(?P<port>[A-G])(?P<pin>[0-7])
   ports: ABCDEFG

@@ -16,6 +16,11 @@ cpu_states:
   idle: lpm
   power-save: deep_lpm
   power-down: deep_lpm
+image:
+  flash: [0, 0x8000]
+  ram: [0x800100, 0x800900]
+  cores: [avr5]
+  chip: atmega328p?
 pins:
   pattern: P(?P<port>[B-D])(?P<pin>[0-7])
   ports: ABCD

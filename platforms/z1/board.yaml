@@ -32,6 +32,9 @@ radio:
   ack_wait_us: 650
   tx_dbm: [-25, -15, -10, -7, -5, -3, -1, 0]
   rest_states: ["off", power-down, idle]
+image:
+  flash: [0x3100, 0x1A000]
+  ram: [0x1100, 0x3100]
 pins:
   pattern: P(?P<port>[1-8])\.(?P<pin>[0-7])
   ports: "12345678"

@@ -61,6 +61,22 @@ class NodeIdField(_Facts):
     """Hex bytes, in which `{high}` and `{low}` stand for those of the id."""
 
 
+class ImageSigns(_Facts):
+    """How to tell a board's ELF files from those of other boards."""
+
+    flash: tuple[int, int]
+    ram: tuple[int, int]
+    """Each from its first address to the one after its last."""
+    cores: tuple[str, ...] = ()
+    """The instruction sets that its core runs, with its own last. Empty if ELF files do not tell."""
+    chip: str | None = None
+    """A pattern for the chip's name, where the file has one."""
+    symbols: str | None = None
+    """A pattern for a symbol that the board's drivers have, and those of its relatives lack."""
+    code: tuple[str, ...] = ()
+    """The same for a file with no such symbols: patterns for its code as hex words, which must all occur."""
+
+
 class Board(_Facts):
     format: Literal[1]
     name: str
@@ -84,6 +100,7 @@ class Board(_Facts):
     """The cycle tables that the scenario key `timing` chooses from, the default first."""
     radio: Radio | None = None
     aes_engine: AesEngine | None = None
+    image: ImageSigns
     pins: Pins
     node_id: tuple[NodeIdField, ...] = ()
 

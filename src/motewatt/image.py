@@ -6,6 +6,7 @@ import io
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
@@ -16,6 +17,12 @@ class Symbol:
     address: int
     size: int
     is_function: bool
+    is_code: bool
+    is_variable: bool
+
+    @property
+    def range(self) -> range:
+        return range(self.address, self.address + self.size)
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,40 @@ class Image:
             return self.functions[index].name
         return None
 
+    def label_before(self, address: int) -> str | None:
+        """For assembly code, whose labels are seldom marked as functions."""
+        if not any(address in section for section in self._sections(SH_FLAGS.SHF_EXECINSTR).values()):
+            return None
+        before = [symbol for symbol in self._table if symbol.is_code and symbol.address <= address]
+        last = max(before, key=lambda symbol: symbol.address, default=None)
+        return last.name if last and not last.size else None
+
+    def variable_at(self, address: int) -> str | None:
+        return next((each.name for each in self._table if each.is_variable and address in each.range), None)
+
+    @cached_property
+    def data_ranges(self) -> tuple[range, ...]:
+        """The variables in order of address, with those that overlap joined. With no symbols, whole sections."""
+        sections = self._sections(SH_FLAGS.SHF_WRITE)
+        ranges = [symbol.range for symbol in self._table if symbol.is_variable] or [
+            section for name, section in sections.items() if name.startswith((".data", ".bss", ".noinit"))
+        ]
+        joined: list[range] = []
+        for each in sorted(filter(None, ranges), key=lambda each: each.start):
+            if joined and each.start < joined[-1].stop:
+                joined[-1] = range(joined[-1].start, max(joined[-1].stop, each.stop))
+            else:
+                joined.append(each)
+        return tuple(joined)
+
+    def _sections(self, flag: int) -> dict[str, range]:
+        wanted = SH_FLAGS.SHF_ALLOC | flag
+        return {
+            section.name: range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+            for section in ELFFile(io.BytesIO(self.elf)).iter_sections()
+            if section["sh_flags"] & wanted == wanted
+        }
+
     @cached_property
     def _table(self) -> list[Symbol]:
         elf = ELFFile(io.BytesIO(self.elf))
@@ -54,11 +95,14 @@ class Image:
         if not isinstance(table, SymbolTableSection):
             return []
         thumb = elf["e_machine"] == "EM_ARM"
+        flags = dict(enumerate(section["sh_flags"] for section in elf.iter_sections()))
         found = []
         for entry in table.iter_symbols():
-            kind = entry["st_info"]["type"]
+            kind, section = entry["st_info"]["type"], flags.get(entry["st_shndx"], 0)
             if entry.name and entry["st_shndx"] != "SHN_UNDEF" and kind not in ("STT_FILE", "STT_SECTION"):
                 is_function = kind == "STT_FUNC"
                 address = entry["st_value"] & ~1 if thumb and is_function else entry["st_value"]
-                found.append(Symbol(entry.name, address, entry["st_size"], is_function))
+                is_code = bool(section & SH_FLAGS.SHF_EXECINSTR) and not entry.name.startswith(("$", "."))
+                is_variable = kind == "STT_OBJECT" and bool(section & SH_FLAGS.SHF_WRITE)
+                found.append(Symbol(entry.name, address, entry["st_size"], is_function, is_code, is_variable))
         return found
