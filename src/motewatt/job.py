@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from motewatt.files import digest
 from motewatt.image import Image
@@ -60,6 +61,17 @@ class PinPhase:
 
 
 @dataclass(frozen=True)
+class Confinement:
+    """While a bench runs, `code` may write only `data`, `owned` and its own stack."""
+
+    code: tuple[range, ...]
+    data: range
+    owned: tuple[range, ...]
+    shares_frame: bool
+    """Whether it may also write its callers' frames, where a cipher's blocks are."""
+
+
+@dataclass(frozen=True)
 class NodeSetup:
     id: int
     image: Image
@@ -74,6 +86,11 @@ class NodeSetup:
     phases: tuple[FunctionPhase | PinPhase, ...] = ()
     profile: bool = False
     """Whether to count cycles by function."""
+    stacks: Literal["one", "any"] | None = None
+    """If set, a stack that grows into a variable is a fault. motewatt's own firmware has `one`."""
+    is_bench: bool = False
+    """Whether to measure the stack's depth."""
+    confinement: Confinement | None = None
     settings: tuple[Setting, ...] = ()
     """Only the Renode engine can honour these."""
 
@@ -109,17 +126,21 @@ class Job:
 
     def describe(self, incident: Incident) -> str:
         """A fault or a warning as a sentence that names the node, the time and the function."""
-        where = ""
+        image = next(node.image for node in self.nodes if node.id == incident.node)
+        where = what = ""
         if incident.pc is not None:
-            image = next(node.image for node in self.nodes if node.id == incident.node)
-            function = image.function_at(incident.pc)
+            function = image.function_at(incident.pc) or image.label_before(incident.pc)
             where = f", in {function}()" if function else f", at address {incident.pc:#x}"
-        return f"At {incident.time_ns / 1e9:.6f} s{where}, node {incident.node} {incident.text}."
+        if incident.address is not None and (variable := image.variable_at(incident.address)):
+            what = f", which is in the variable `{variable}`"
+        return f"At {incident.time_ns / 1e9:.6f} s{where}, node {incident.node} {incident.text}{what}."
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Image):
         return value.sha256
+    if isinstance(value, range):
+        return [value.start, value.stop]
     if isinstance(value, bytes):
         return {"hex": value.hex()}
     if dataclasses.is_dataclass(value):

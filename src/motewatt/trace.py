@@ -53,7 +53,24 @@ class Timeline(_Record):
 
 class SerialLine(_Record):
     time_ns: int
+    """Of its last byte."""
     text: str
+    hex: str | None = None
+    """Its bytes, if they are not just `text` in UTF-8 and a line feed."""
+
+    @classmethod
+    def of(cls, time_ns: int, data: bytes) -> Self:
+        text = data.decode(errors="replace").replace("\r", "").rstrip("\n")
+        return cls(time_ns=time_ns, text=text, hex=None if f"{text}\n".encode() == data else data.hex())
+
+    @property
+    def data(self) -> bytes:
+        return f"{self.text}\n".encode() if self.hex is None else bytes.fromhex(self.hex)
+
+    @property
+    def is_whole(self) -> bool:
+        """False for a last line that has no line feed, which the end of the run may have cut."""
+        return self.hex is None or self.hex.endswith("0a")
 
 
 class NodeTrace(_Record):
@@ -68,6 +85,8 @@ class NodeTrace(_Record):
     serial: tuple[SerialLine, ...] = ()
     counters: Counters | None = None
     """Set by the log importer. A simulated node's own count is in its serial lines."""
+    stack_bytes: int | None = None
+    """How far a bench's stack pointer went below the frame of its caller."""
     probes: dict[str, Any] = {}
     """What the plug-in's instruction probes wrote, by name."""
 
@@ -97,6 +116,10 @@ class Incident(_Record):
     pc: int | None = None
     text: str
     """Continues the sentence "node 3 ..."."""
+    address: int | None = None
+    """The data that `text` ends with."""
+    grave: bool = False
+    """Whether a warning puts the whole result in doubt."""
 
 
 class Trace(_Record):

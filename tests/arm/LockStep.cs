@@ -6,11 +6,11 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 
 public static class LockStepCommands
 {
-    public static void LockStep(this Mote mote) => mote.Core.Probe = new LockStep(mote);
+    public static void LockStep(this Mote mote) => mote.Core.Attach(new LockStep(mote));
 }
 
 // Steps Renode's own core, on the machine "reference", beside ours, and compares them before every instruction.
-public sealed class LockStep(Mote mote) : IProbe
+public sealed class LockStep(Mote mote) : IRecordingProbe
 {
     public void Step(uint pc)
     {

@@ -120,7 +120,7 @@ def test_faults(compile_for, run_alone, body, function, reason):
         __attribute__((noinline)) void subject(void) {{ {body} }}
         int main(void) {{ hal_init(); subject(); finish(); }}"""
     image = compile_for("uno", text=text)
-    fault = run_alone("uno", image).fault
+    fault = run_alone("uno", image, stacks="one").fault
     assert reason in fault.text
     assert image.function_at(fault.pc) == function
 

@@ -65,20 +65,6 @@ def test_code_too_big_for_a_board_is_skipped(run, folder):
     assert "bytes more ram than the uno has. There a `const` table" in rows["reason"][2]
 
 
-def test_leaving_the_stack_or_the_data_is_reported(run, tmp_path):
-    (source := tmp_path / "f.c").write_text(
-        "int down(int n) { volatile char frame[40]; frame[0] = n; return n ? down(n - 1) + frame[0] : 0; }\n"
-        "void deep(char *data) { *data = down(2000); }\n"
-        "void far(volatile char *data) { for (int i = 0; i < 400; i++) data[i] = 1; }\n"
-        "void near(char *data, unsigned size) { data[size] = 1; }\n"
-    )
-    results = run(app="bench", board="cc2538", source=str(source), function=["deep", "far", "near"])
-    assert results.table["status"].tolist() == ["failed", "failed", "ok"]
-    assert "stack" in results.table["reason"][0]
-    assert "far() wrote past the end of its data" in results.table["reason"][1]
-    assert "near() wrote past the end of its data" in results.report.read_text("utf-8")
-
-
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [

@@ -78,7 +78,7 @@ gpio_input: {50 ms: pa3 low, 70 ms: PA3=1}"""
     results = run(scenario(folder, text))
     assert lines(results, 1)[1:] == ["pressed", "released"]
     typed, *rest = lines(results, 2)[1:]
-    assert (typed.encode("latin-1").decode(), rest) == ('grüß; "$x"', ["pressed", "released", ""])
+    assert (typed, rest) == ('grüß; "$x"', ["pressed", "released", ""])
     pressed = results.trace(results.ok["point"].iloc[0]).node(1).serial[1]
     assert 50e6 < pressed.time_ns < 52e6
 

@@ -296,3 +296,37 @@ def test_live_inputs_and_phases_of_other_firmware_agree(cooja, simulate, tmp_pat
     assert theirs.run.duration_ns == ours.run.duration_ns
     for name in ("call", "pin"):
         assert (theirs.phases[name].count, theirs.phases[name].cycles) == (6, ours.phases[name].cycles)
+
+
+OTHER = r"""
+#include "lib/print.h"
+#include "hal/hal.h"
+volatile char last[8];
+extern void reset_handler(void);
+int down(int n) { char frame[20]; __asm__ volatile("" :: "r"(frame)); return n ? down(n - 1) + last[0] : 0; }
+int main(void) { hal_init(); BODY; hal_flush(); hal_halt(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        (r'print("25 \xc2\xb0" "C\r\n\"\xff\nresult=42")', None),
+        ("down(5000)", "overflowed its stack"),
+        ("reset_handler()", "is in a reset loop (it jumped to the start"),
+    ],
+)
+def test_live_bytes_and_faults_agree(cooja, simulate, tmp_path, body, fault):
+    (source := tmp_path / "main.c").write_text(OTHER.replace("BODY", body))
+    setup = NodeSetup(1, build(load_board("z1"), [Unit(source)]).image, stacks="any")
+    job = Job("z1", (setup,), 2 * 10**9, measure_from_ns=0)
+    (theirs,) = cooja.run([job])
+    for trace in (theirs, simulate(job)):
+        if fault:
+            assert trace.fault and trace.fault.text.startswith(fault), trace.warnings
+        else:
+            assert [line.data for line in trace.nodes[0].serial] == [
+                "25 °C\r\n".encode(),
+                b'"\xff\n',
+                b"result=42",
+            ]

@@ -64,11 +64,20 @@ public sealed partial class CortexM3
             case OpKind.Store: result = StoreSingle(op); break;
             case > OpKind.Orn and <= OpKind.Sdiv: result = Calculate(op, a, b, setsFlags); break;
             default:
+                var (from, exception) = (pc, ipsr);
                 Control(op, a, b, pc + op.Size);
+                if(Sp - stackFloor > stackSpan || pc == entry)
+                {
+                    Arrive(op, from, endedHandler: exception != ipsr);
+                }
                 op = ref code.Known(pc);
                 continue;
             }
             r[op.Rd] = result;
+            if(Sp - stackFloor > stackSpan)
+            {
+                Stack.Moved(GrowsStack(op, pc), pc);
+            }
             pc += op.Size;
             op = ref ThumbCode.After(ref op);
         }
@@ -95,6 +104,10 @@ public sealed partial class CortexM3
             {
                 r[op.Rd] = next | 1;
                 next = op.Kind == OpKind.BranchExchange ? ThumbAddress(target) : target & ~1u;
+                if(next == entry)
+                {
+                    Mote.Reenter(pc, entry, isPlainJump: op.Kind == OpKind.Branch && op.Rd != ThumbOp.Lr);
+                }
             }
         }
         else if(!holds)

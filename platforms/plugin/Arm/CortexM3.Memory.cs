@@ -126,7 +126,7 @@ public sealed partial class CortexM3
     {
         pipeline.Access(address, write: true);
         var offset = address - RamStart;
-        if(offset < (uint)ram.Length - 3 && (address & width - 1) == 0 && Probe == null)
+        if(offset < (uint)ram.Length - 3 && (address & width - 1) == 0 && Probe == null && !IsLocked(offset, width))
         {
             ref var target = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(ram), offset);
             Unsafe.WriteUnaligned(ref target, Unsafe.ReadUnaligned<uint>(ref target) & ~Mask(width) | value & Mask(width));
@@ -134,6 +134,10 @@ public sealed partial class CortexM3
         }
         AccessSlowly(address, width, value & Mask(width));
     }
+
+    [MethodImpl(Inline)]
+    private bool IsLocked(uint offset, int width) =>
+        (Unsafe.ReadUnaligned<uint>(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(locked), offset)) & Mask(width)) != 0;
 
     [MethodImpl(Inline)]
     private static uint Mask(int width) => uint.MaxValue >> 32 - 8 * width;
@@ -149,6 +153,12 @@ public sealed partial class CortexM3
             pipeline.Access(part == parts - 1 ? address + (uint)width - 1 : address + 1, value != null);
         }
         var before = Cycles = Math.Max(Cycles, pipeline.Free - 1);
+        // A push writes before it moves the stack pointer, and is the stack's business.
+        if(Guard != null && value != null && code.At(pc).Base != ThumbOp.Sp)
+        {
+            var isBit = (address & BitBandMask) == SramBitBand;
+            Guard.Check(isBit ? RamStart + (address - SramBitBand) / 32 : address, isBit ? 1 : width);
+        }
         var result = (address & BitBandMask) is SramBitBand or PeripheralBitBand ? AccessBit(address, width, value) : Access(address, width, value);
         pipeline.Hold(Cycles - before);
         Probe?.Access(address, result, value != null);
@@ -175,7 +185,7 @@ public sealed partial class CortexM3
     {
         var isDwt = address - ArmDwt.Start < ArmDwt.Size;
         // The mote's bus warns of a register that is not modelled. Anywhere else the chip itself would fault.
-        if(!isDwt && address is < PeripheralStart or (>= PeripheralEnd and < 0xE0000000) or >= 0xE0100000)
+        if(!isDwt && address is < PeripheralStart or (>= PeripheralEnd and < SystemStart) or >= 0xE0100000)
         {
             CheckMemory(address, width, value != null);
         }
@@ -209,9 +219,10 @@ public sealed partial class CortexM3
     }
 
     private readonly uint flashStart;
-    private byte[] flash, ram;
+    private byte[] flash, ram, locked;
 
     private const uint RamStart = 0x20000000, PeripheralStart = 0x40000000, PeripheralEnd = 0x70000000;
+    private const uint SystemStart = 0xE0000000;
     private const uint BitBandMask = 0xFE000000, SramBitBand = 0x22000000, PeripheralBitBand = 0x42000000;
 
     // How far below the stack pointer one instruction can write.

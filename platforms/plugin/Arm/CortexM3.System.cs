@@ -135,6 +135,7 @@ public sealed partial class CortexM3
         if(process != OnProcessStack)
         {
             (r[ThumbOp.Sp], otherSp, control) = (otherSp, r[ThumbOp.Sp], control ^ ProcessStack);
+            CheckStack(grew: false);
         }
     }
 
@@ -155,6 +156,7 @@ public sealed partial class CortexM3
         }
         var padded = (nvic.Configuration & Nvic.AlignStack) != 0 ? Sp & 4 : 0;
         r[ThumbOp.Sp] -= FrameBytes + padded;
+        CheckStack(grew: true);
         ReadOnlySpan<uint> frame = [r[0], r[1], r[2], r[3], r[12], r[ThumbOp.Lr], pc, Xpsr | padded << PaddedShift];
         for(var i = 0; i < frame.Length; i++)
         {
@@ -179,6 +181,10 @@ public sealed partial class CortexM3
         }
         pipeline.Branch(vector, delay: 1);
         Probe?.Interrupt();
+        if(vector - 1 == entry)
+        {
+            Mote.Reenter(pc, entry, isPlainJump: false);
+        }
         return vector - 1;
     }
 

@@ -23,6 +23,8 @@ public sealed partial class CortexM3 : MoteCore
     {
         var flashRegion = Mote.Bus.Find(flashStart);
         (flash, ram) = (flashRegion.Bytes, Mote.Bus.Find(RamStart).Bytes);
+        SetRam(RamStart, (uint)ram.Length);
+        locked = Locked;
         code = new ThumbCode(Mote.Bus, flashRegion, natives.Keys);
         pipeline = new ArmPipeline(vims?.Cache) { Free = Cycles + 1 };
         r = default;
@@ -31,9 +33,9 @@ public sealed partial class CortexM3 : MoteCore
         (primask, faultMask, exclusive, eventPending) = (false, false, false, false);
         nvic.VectorTable = VectorTable;
         (r[ThumbOp.Sp], r[ThumbOp.Lr]) = (Mote.Bus.Read(VectorTable, 4) & ~3u, uint.MaxValue);
-        var entry = Mote.Bus.Read(VectorTable + 4, 4);
-        pc = entry & ~1u;
-        if((entry & 1) == 0 || entry == uint.MaxValue)
+        var vector = Mote.Bus.Read(VectorTable + 4, 4);
+        pc = entry = vector & ~1u;
+        if((vector & 1) == 0 || vector == uint.MaxValue)
         {
             throw new MoteFault($"has no reset vector in the vector table at 0x{VectorTable:X}");
         }
@@ -65,6 +67,12 @@ public sealed partial class CortexM3 : MoteCore
         _ => InstructionClass.Other,
     };
 
+    public override bool IsRegister(uint address) => address is (>= PeripheralStart and < PeripheralEnd) or >= SystemStart;
+
+    public override string NameRegister(uint address) => Mote.Bus.Find(address)?.Peripheral is { } block
+        ? $"{base.NameRegister(address)} of {block.GetType().Name}"
+        : base.NameRegister(address);
+
     // Where the next reset finds the stack pointer and the entry point. A boot ROM's model may move it.
     public uint VectorTable { get; set; }
 
@@ -93,7 +101,7 @@ public sealed partial class CortexM3 : MoteCore
     private readonly Dictionary<uint, (int Cycles, Func<bool> Step)> natives = [];
     private ThumbCode code;
     private ArmPipeline pipeline;
-    private uint pc, itState;
+    private uint pc, entry, itState;
 
     // N and V are the top bits of `negative` and `overflow`, so that an instruction can store its result as it is.
     private uint negative, nonZero, carry, overflow;

@@ -14,7 +14,7 @@ public sealed unsafe partial class AvrCore
         var code = this.code;
         // A probe must see every access, so then none takes the short way.
         var plainBytes = watched ? 0 : (uint)(data.Length - RamStart);
-        fixed(byte* r = data, flags = flagTable)
+        fixed(byte* r = data, flags = flagTable, locks = Locked)
         {
             while(left > 0)
             {
@@ -23,18 +23,28 @@ public sealed unsafe partial class AvrCore
                     Save(this.pc, sreg, limit - left);
                     throw new MoteFault($"ran into erased flash at 0x{2 * pc:X}");
                 }
-                if(watched && code[pc].Op != AvrOp.Undecoded)
+                if(watched && code[pc].Op > AvrOp.Entry)
                 {
                     Save(pc, sreg, limit - left);
-                    Probe.Step(Pc);
+                    Probe?.Step(Pc);
+                    if(Probe == null)
+                    {
+                        return;
+                    }
                 }
                 ref var op = ref code[pc];
+            decoded:
                 var d = r + op.D;
                 int a, b, result, next;
                 left--;
                 switch(op.Op)
                 {
                     case AvrOp.Undecoded: op = Decode(pc); left++; continue;
+                    case AvrOp.Entry:
+                        Save(this.pc, sreg, limit - ++left);
+                        Enter();
+                        op = ref first;
+                        goto decoded;
 
                     case AvrOp.Add: (a, b) = (*d, r[op.R]); *d = (byte)(result = a + b); goto arithmetic;
                     case AvrOp.Adc: (a, b) = (*d, r[op.R]); *d = (byte)(result = a + b + (sreg & C)); goto arithmetic;
@@ -87,7 +97,7 @@ public sealed unsafe partial class AvrCore
                     case AvrOp.Std: b = *d; a = (ushort)(*(ushort*)(r + op.R) + op.K); goto store;
                     case AvrOp.StIncrement: b = *d; a = (*(ushort*)(r + op.R))++; goto store;
                     case AvrOp.StDecrement: b = *d; a = --*(ushort*)(r + op.R); goto store;
-                    case AvrOp.Push when sp >= stackBottom: b = *d; a = sp--; goto store;
+                    case AvrOp.Push when sp >= stackFloor: b = *d; a = sp--; goto store;
                     case AvrOp.Sts when (uint)(op.K - RamStart) < plainBytes: b = *d; a = op.K; pc++; goto store;
                     case AvrOp.Lpm when op.Flags < AvrInstruction.Extended:
                         a = *(ushort*)(r + AvrInstruction.Z);
@@ -95,14 +105,14 @@ public sealed unsafe partial class AvrCore
                         *d = flash[a & (flash.Length - 1)];
                         if(watched)
                         {
-                            Probe.Access((uint)a, *d, write: false);
+                            Probe?.Access((uint)a, *d, write: false);
                         }
                         left -= 2;
                         break;
 
                     case AvrOp.Brbs when (sreg & op.R) != 0:
                     case AvrOp.Brbc when (sreg & op.R) == 0:
-                    case AvrOp.Rjmp: pc = op.K; left--; continue;
+                    case AvrOp.Rjmp: this.pc = pc; pc = op.K; left--; continue;
                     case AvrOp.Brbs or AvrOp.Brbc: break;
                     case AvrOp.Jmp: this.pc = pc; pc = op.K; left -= 2; continue;
                     case AvrOp.Ijmp: this.pc = pc; pc = *(ushort*)(r + AvrInstruction.Z); left--; continue;
@@ -177,7 +187,7 @@ public sealed unsafe partial class AvrCore
                 return;
             store:
                 left--;
-                if((uint)(a - RamStart) < plainBytes)
+                if((uint)(a - RamStart) < plainBytes && locks[a - RamStart] == 0)
                 {
                     r[a] = (byte)b;
                     pc++;
@@ -202,8 +212,8 @@ public sealed unsafe partial class AvrCore
             case AvrOp.Out: Write(op.K, data[op.D]); break;
             case AvrOp.Lds: Cycles++; data[op.D] = (byte)Read(op.K); pc++; break;
             case AvrOp.Sts: Cycles++; Write(op.K, data[op.D]); pc++; break;
-            case AvrOp.Pop: Cycles++; CheckStack(sp + 1, sp + 1); data[op.D] = (byte)Read(++sp); break;
-            case AvrOp.Push: throw StackFault(sp);
+            case AvrOp.Pop: Cycles++; RequireOnStack(1); data[op.D] = (byte)Read(++sp); break;
+            case AvrOp.Push: Cycles++; GrowStack(1); Write(sp + 1, data[op.D]); break;
             case AvrOp.SetIoBit: Cycles++; Write(op.K, (Io.IsStrobe(op.K) ? 0 : Read(op.K)) & ~op.R | op.Flags); break;
             case AvrOp.SkipOnIoBit:
                 var words = (Read(op.K) & op.R) == op.Flags ? SkippedWords(pc) : 0;
@@ -211,7 +221,7 @@ public sealed unsafe partial class AvrCore
                 break;
             case AvrOp.Lpm: Cycles += 2; LoadFar(op); break;
             case AvrOp.Sei: SetStatus(sreg | I); break;
-            case AvrOp.Reti: Cycles += 3; pc = PopAddress() - 1; SetStatus(sreg | I); break;
+            case AvrOp.Reti: Cycles += 3; pc = PopAddress() - 1; hasStarted &= pc >= 0; SetStatus(sreg | I); break;
             case AvrOp.Sleep: SleepExecuted(); break;
             case AvrOp.Wdr: WdrExecuted(); break;
             case AvrOp.Spm: Mote.Warn("tried to write its own flash, which is not modelled"); break;

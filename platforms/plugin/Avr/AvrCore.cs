@@ -1,6 +1,5 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
-using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
@@ -8,14 +7,14 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // `sram` is the whole data space: the registers, then the I/O addresses, then RAM.
 public sealed partial class AvrCore : MoteCore
 {
-    public AvrCore(IMachine machine, Mote mote, MoteMemory flash, MoteMemory sram, uint frequency) : base(mote, frequency)
+    public AvrCore(Mote mote, MoteMemory flash, MoteMemory sram, uint frequency) : base(mote, frequency)
     {
-        this.machine = machine;
         this.flash = flash.Bytes;
         data = sram.Bytes;
+        SetRam(DataBase + RamStart, (uint)(data.Length - RamStart));
         Io = new AvrIo(mote);
-        Io.Map(Registers.SPL, () => sp, SetStackLow);
-        Io.Map(Registers.SPH, () => sp >> 8, value => sp = value << 8 | sp & 0xFF);
+        Io.Map(Registers.SPL, () => sp, value => SetStack(sp & 0xFF00 | value, Registers.SPH));
+        Io.Map(Registers.SPH, () => sp >> 8, value => SetStack(value << 8 | sp & 0xFF, Registers.SPL));
         Io.Map(Registers.SREG, () => sreg, SetStatus);
         if(HasRampz)
         {
@@ -26,15 +25,22 @@ public sealed partial class AvrCore : MoteCore
     public override void Reset()
     {
         code = new AvrInstruction[(flash.AsSpan().LastIndexOfAnyExcept(Erased) + 2) / 2];
-        // Other people's firmware may keep stacks among its variables, so only the end of RAM bounds those.
-        var bounded = machine.SystemBus.TryGetAllSymbolAddresses("hal_stack_bottom", out var bottoms);
-        stackBottom = bounded ? (int)(bottoms.First() - DataBase) : RamStart;
-        (pc, sp, sreg, rampz, holdInterrupts) = (0, data.Length - 1, 0, 0, false);
+        (first, hasStarted) = (Decode(0), false);
+        if(code.Length > 0)
+        {
+            code[0] = new AvrInstruction(AvrOp.Entry);
+        }
+        (pc, sp, spBeforeWrite, sreg, rampz, holdInterrupts) = (0, data.Length - 1, null, 0, 0, false);
     }
 
     public override uint GetRegister(int index) => data[index];
 
     public override InstructionClass Classify(uint address) => Decode((int)address / 2).Class;
+
+    public override bool IsRegister(uint address) =>
+        IsIo((int)(address - DataBase)) && !Enum.IsDefined((Registers)(address - DataBase));
+
+    public override string NameRegister(uint address) => $"the I/O register at 0x{address - DataBase:X}";
 
     // Raises or withdraws the request for a vector.
     public void Request(int vector, bool on)
@@ -50,7 +56,9 @@ public sealed partial class AvrCore : MoteCore
 
     public override uint Pc => (uint)pc * 2;
 
-    public override uint Sp => DataBase + (uint)sp;
+    public override uint Sp => DataBase + (uint)(spBeforeWrite ?? sp);
+
+    public override uint StackLow => Sp + 1;
 
     public override int RegisterCount => 32;
 
@@ -99,36 +107,16 @@ public sealed partial class AvrCore : MoteCore
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void PushAddress(int address)
     {
-        CheckStack(sp - 1, sp);
-        Write(sp--, address & 0xFF);
-        Write(sp--, address >> 8);
+        GrowStack(2);
+        Write(sp + 2, address & 0xFF);
+        Write(sp + 1, address >> 8);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private int PopAddress()
     {
-        CheckStack(sp + 1, sp + 2);
+        RequireOnStack(2);
         return Read(++sp) << 8 | Read(++sp);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void CheckStack(int lowest, int highest)
-    {
-        if(lowest < stackBottom || highest >= data.Length)
-        {
-            throw StackFault(lowest);
-        }
-    }
-
-    private MoteFault StackFault(int lowest) => new(lowest < stackBottom
-        ? $"overflowed its stack, which has {data.Length - stackBottom} bytes"
-        : "took more from its stack than was on it");
-
-    // Compilers write the low byte last, so the pointer is whole here.
-    private void SetStackLow(int value)
-    {
-        sp = sp & 0xFF00 | value;
-        CheckStack(sp + 1, sp);
     }
 
     // One more instruction runs after interrupts are enabled.
@@ -146,6 +134,10 @@ public sealed partial class AvrCore : MoteCore
     private void Write(int address, int value)
     {
         Probe?.Access(DataBase + (uint)address, (uint)value, write: true);
+        if(Guard != null && !Enum.IsDefined((Registers)address))
+        {
+            Guard.Check(DataBase + (uint)address, 1);
+        }
         if(IsIo(address))
         {
             Io.Write(address, value);
@@ -175,15 +167,15 @@ public sealed partial class AvrCore : MoteCore
 
     private static MoteFault NoMemory(string verb, int address) => new($"{verb} data address 0x{address:X}, past the end of RAM");
 
-    private readonly IMachine machine;
     private readonly byte[] flash, data;
 
     // One entry for each word of the firmware, decoded at its first use.
     private AvrInstruction[] code;
 
     // `pc` counts words.
-    private int pc, sp, sreg, rampz, stackBottom;
-    private bool holdInterrupts;
+    private int pc, sp, sreg, rampz;
+    private AvrInstruction first;
+    private bool holdInterrupts, hasStarted;
 
     // Where the ELF and the bus put the data space.
     private const uint DataBase = 0x800000;

@@ -56,7 +56,7 @@ public sealed class AvrIo(Mote mote)
 
     private Field Unmodelled(int address)
     {
-        mote.Warn($"used I/O register 0x{address:X}, which is not modelled");
+        mote.Missing($"used I/O register 0x{address:X}, which is not modelled");
         return null;
     }
 

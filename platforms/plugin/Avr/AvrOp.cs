@@ -5,6 +5,9 @@ public enum AvrOp : byte
 {
     Undecoded,
 
+    // Stands in for the instruction at address 0, so that the core sees a restart.
+    Entry,
+
     // Arithmetic and logic
     Add, Adc, Sub, Sbc, Subi, Sbci, Cp, Cpc, Cpi, And, Andi, Or, Ori, Eor, Com, Neg, Inc, Dec,
     Asr, Lsr, Ror, Swap, Adiw, Sbiw, Mov, Movw, Ldi, Bld, Bst,

@@ -54,6 +54,8 @@ public sealed class Ledger
 
     public PowerState State { get; private set; } = new(Active, Off, 0, Off);
 
+    public long RadioChanges { get; private set; }
+
     // The measured part of the run.
     public Phase Run { get; } = new("run");
 
@@ -90,6 +92,7 @@ public sealed class Ledger
             return;
         }
         Settle(mote.Now);
+        RadioChanges += next.Radio != State.Radio ? 1 : 0;
         State = next;
         index = States.IndexOf(next);
         if(index < 0)

@@ -29,22 +29,19 @@ public sealed class Mote : IPeripheral
     public void At(long time, Action action) => new Alarm(this, action).At(time);
 
     // Something that the user should know but that need not end the run. It continues "node 3 ...".
-    public void Warn(string text)
+    public void Warn(string text) => Warn(text, Core.Pc);
+
+    // A warning that the firmware has asked for hardware that is not there, or is not modelled.
+    public void Missing(string text)
     {
-        if(Warnings.Count < MaxWarnings && Warnings.TrueForAll(warning => warning.Text != text))
-        {
-            Warnings.Add(new Incident(Id, Now, Core.Pc, text));
-        }
+        Warn(text);
+        Asked?.Invoke(text);
     }
 
     // A reset from within, such as the watchdog's. Memory keeps its contents.
     public void Reboot(string cause)
     {
-        if(++reboots > MaxReboots)
-        {
-            throw new MoteFault($"is in a reset loop ({cause})");
-        }
-        Warn($"rebooted ({cause})");
+        CountRestart(cause, Core.Pc);
         At(Now, PowerOn);
     }
 
@@ -75,7 +72,25 @@ public sealed class Mote : IPeripheral
     // For noise sources. It follows from the run's seed and the node's id.
     public Random Random { get; private set; }
 
+    // How deep a bench's stack went. Null unless a BenchWatch measures it.
+    public long? StackBytes { get; set; }
+
     public event Action Resetting;
+
+    // With the text given to Missing.
+    public event Action<string> Asked;
+
+    // The instruction at `from` has led to the first one of the program, with no reset. Unless that is only a loop
+    // in the first function, the program starts again.
+    internal void Reenter(uint from, uint entry, bool isPlainJump)
+    {
+        if(isPlainJump && (ownLoops.Contains(from) || FunctionAt(from) == FunctionAt(entry)))
+        {
+            ownLoops.Add(from);
+            return;
+        }
+        CountRestart($"it jumped to the start of its program, at 0x{entry:X}", from);
+    }
 
     internal void Start(Scheduler scheduler, int seed)
     {
@@ -162,8 +177,30 @@ public sealed class Mote : IPeripheral
         Power.Cpu = Ledger.Active;
         Resetting?.Invoke();
         Core.Reset();
+        Core.Stack.Restart();
         Core.Wake();
     }
+
+    private void Warn(string text, uint pc)
+    {
+        if(Warnings.Count <= MaxWarnings && warned.Add(text))
+        {
+            text = Warnings.Count < MaxWarnings ? text : $"gave more than {MaxWarnings} warnings; the rest are left out";
+            Warnings.Add(new Incident(Id, Now, pc, text));
+        }
+    }
+
+    private void CountRestart(string cause, uint pc)
+    {
+        if(++reboots > MaxReboots)
+        {
+            throw new MoteFault($"is in a reset loop ({cause})") { Pc = pc };
+        }
+        Warn($"rebooted ({cause})", pc);
+    }
+
+    private ulong? FunctionAt(uint address) =>
+        machine.SystemBus.TryFindSymbolAt(address, out _, out var symbol) ? symbol.Start.RawValue : null;
 
     private void YieldBefore(long time)
     {
@@ -174,6 +211,8 @@ public sealed class Mote : IPeripheral
     }
 
     private readonly IMachine machine;
+    private readonly HashSet<string> warned = [];
+    private readonly HashSet<uint> ownLoops = [];
     private Scheduler scheduler;
     private MoteBus bus;
     private Alarm alarms;
@@ -184,5 +223,5 @@ public sealed class Mote : IPeripheral
     private const int MaxWarnings = 50, MaxReboots = 3;
 }
 
-// A warning or a fault, with where and when.
-public sealed record Incident(int Node, long Time, uint Pc, string Text);
+// A warning or a fault, with where and when. A grave warning puts the whole result in doubt.
+public sealed record Incident(int Node, long Time, uint Pc, string Text, uint? Address = null, bool Grave = false);

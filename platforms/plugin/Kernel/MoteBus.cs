@@ -10,7 +10,7 @@ public sealed class MoteBus
         var region = Find(address, size);
         if(region == null)
         {
-            mote.Warn($"read address 0x{address:X}, where nothing is modelled");
+            mote.Missing($"read address 0x{address:X}, where nothing is modelled");
             return 0;
         }
         var offset = address - region.Start + region.Offset;
@@ -31,7 +31,7 @@ public sealed class MoteBus
         var region = Find(address, size);
         if(region == null)
         {
-            mote.Warn($"wrote address 0x{address:X}, where nothing is modelled");
+            mote.Missing($"wrote address 0x{address:X}, where nothing is modelled");
             return;
         }
         var offset = address - region.Start + region.Offset;

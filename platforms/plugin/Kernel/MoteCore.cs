@@ -10,6 +10,16 @@ public abstract class MoteCore : IPeripheral
 
     public abstract InstructionClass Classify(uint address);
 
+    // Whether a peripheral answers at that address. The core's own registers do not count.
+    public abstract bool IsRegister(uint address);
+
+    // For messages.
+    public virtual string NameRegister(uint address) => $"the register at 0x{address:X}";
+
+    public void Attach(IProbe probe) => SetProbes([.. Probes, probe]);
+
+    public void Detach(IProbe probe) => SetProbes([.. Probes.Where(other => other != probe)]);
+
     // Lets a sleeping core run again, from now. Whoever calls it also sets Mote.Power.Cpu.
     public void Wake()
     {
@@ -29,7 +39,22 @@ public abstract class MoteCore : IPeripheral
 
     public abstract uint Sp { get; }
 
+    // The address of the lowest byte that is on the stack.
+    public virtual uint StackLow => Sp;
+
     public abstract int RegisterCount { get; }
+
+    // It is known once the core has been reset.
+    public AddressRange Ram { get; private set; }
+
+    // A byte for each of RAM. Where it is not 0, the core asks Guard before it writes.
+    public byte[] Locked { get; private set; }
+
+    public IWriteGuard Guard { get; set; }
+
+    public StackWatch Stack { get; }
+
+    public IProbe[] Probes { get; private set; } = [];
 
     public double Hz
     {
@@ -48,8 +73,8 @@ public abstract class MoteCore : IPeripheral
     // Active cycles since power-on. It must be up to date whenever the core calls out of itself.
     public long Cycles;
 
-    // Null unless something watches every instruction.
-    public IProbe Probe;
+    // The core calls Stack.Moved when StackLow goes below `floor`. It may be late to see it above `ceiling`.
+    protected internal abstract void SetStackWindow(uint floor, uint ceiling);
 
     internal void RunUntil(long time)
     {
@@ -65,6 +90,13 @@ public abstract class MoteCore : IPeripheral
         Mote = mote;
         clock = new Clock(hz);
         mote.Core = this;
+        Stack = new StackWatch(this);
+    }
+
+    protected void SetRam(uint start, uint size)
+    {
+        Ram = new AddressRange(start, size);
+        Locked ??= new byte[size];
     }
 
     // Runs instructions while Cycles < StopAt. Any call out of the core may lower StopAt.
@@ -79,6 +111,15 @@ public abstract class MoteCore : IPeripheral
 
     protected readonly Mote Mote;
     protected long StopAt;
+
+    // Null unless something watches every instruction.
+    protected IProbe Probe;
+
+    private void SetProbes(IProbe[] probes)
+    {
+        (Probes, Probe) = (probes, probes.Length > 1 ? new ProbeGroup(probes) : probes.FirstOrDefault());
+        Yield();
+    }
 
     private void Rebase(double hz, long origin) => (clock, cyclesAtOrigin) = (new Clock(hz, origin), Cycles);
 

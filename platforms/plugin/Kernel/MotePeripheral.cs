@@ -35,7 +35,7 @@ public abstract class MotePeripheral : IBytePeripheral, IWordPeripheral, IDouble
     // What is not modelled reads as zero, but never silently.
     protected uint Unmodelled(uint offset)
     {
-        Mote.Warn($"used register 0x{offset:X} of {GetType().Name}, which is not modelled");
+        Mote.Missing($"used register 0x{offset:X} of {GetType().Name}, which is not modelled");
         return 0;
     }
 

@@ -7,6 +7,9 @@ public sealed class Phase
 
     public bool IsOpen { get; private set; }
 
+    // True as it opens, and false as it closes.
+    public event Action<bool> Marked;
+
     internal Phase(string name) => Name = name;
 
     internal void Mark(bool open, long ns, long cycles)
@@ -17,6 +20,7 @@ public sealed class Phase
         {
             StartNs = ns;
         }
+        Marked?.Invoke(open);
     }
 
     internal void Add(int state, long ns)

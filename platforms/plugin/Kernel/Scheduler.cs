@@ -43,7 +43,15 @@ public sealed class Scheduler
             mote.Pins.ReadsMarkers = false;
             mote.At(start, () => mote.Power.Mark(mote.Power.Run, true));
         }
+        var watches = Array.ConvertAll(Motes, mote => new WaitWatch(mote, start, end));
         Run(end);
+        foreach(var (mote, watch) in Motes.Zip(watches))
+        {
+            if(watch.Verdict() is { } verdict)
+            {
+                mote.Warnings.Insert(0, verdict);
+            }
+        }
     }
 
     public Mote[] Motes { get; }
@@ -89,7 +97,7 @@ public sealed class Scheduler
         catch(Exception error)
         {
             var text = error is MoteFault ? error.Message : $"broke the simulator ({error.GetType().Name}: {error.Message})";
-            Fault = new Incident(running.Id, end = running.Now, running.Core.Pc, text);
+            Fault = new Incident(running.Id, end = running.Now, (error as MoteFault)?.Pc ?? running.Core.Pc, text, (error as MoteFault)?.Address);
         }
         running = null;
         foreach(var mote in Motes)

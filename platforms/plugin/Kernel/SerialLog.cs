@@ -1,56 +1,61 @@
-using System.Text;
+using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// A mote's console: the lines that it prints, and the bytes that are typed at it.
+// A mote's console: the bytes that it prints, and those that are typed at it. The host turns bytes into text.
 public sealed class SerialLog
 {
     // A UART calls this for each byte, once it has left the pin.
     public void Print(byte value)
     {
-        if(value != '\n' && value != '\r')
+        if(++ByteCount > MaxBytes)
         {
-            line.Append((char)value);
+            mote.Warn($"printed more than {MaxBytes >> 20} MB; the rest is left out");
+            return;
         }
-        if(value == '\n' || line.Length == MaxLineLength)
+        printed.Add(value);
+        lastByteAt = mote.Now;
+        if(value == '\n')
         {
-            EndLine();
+            var isLast = CollectionsMarshal.AsSpan(printed)[LineStart..].Trim("\r\n"u8).SequenceEqual(LastLine);
+            lineEnds.Add((lastByteAt, printed.Count));
+            if(isLast)
+            {
+                mote.Finish();
+            }
         }
     }
 
     // A byte has arrived at the UART's pin.
     public void Type(byte value) => Typed?.Invoke(value);
 
+    public long ByteCount { get; private set; }
+
     // The console UART subscribes.
     public event Action<byte> Typed;
 
-    // What motewatt's own firmware prints when it has nothing more to say.
-    public const string LastLine = "END";
-
     internal SerialLog(Mote mote) => this.mote = mote;
 
-    internal List<(long Time, string Text)> Lines { get; } = [];
-
-    private void EndLine()
+    // Each with its line feed, and dated by its last byte. The last may have no line feed.
+    internal IEnumerable<(long Time, byte[] Bytes)> Lines()
     {
-        var text = line.ToString();
-        line.Clear();
-        if(Lines.Count < MaxLines)
+        var start = 0;
+        foreach(var (time, end) in printed.Count > LineStart ? lineEnds.Append((lastByteAt, printed.Count)) : lineEnds)
         {
-            Lines.Add((mote.Now, text));
-        }
-        else
-        {
-            mote.Warn($"printed more than {MaxLines} lines; the rest are left out");
-        }
-        if(text == LastLine)
-        {
-            mote.Finish();
+            yield return (time, CollectionsMarshal.AsSpan(printed)[start..end].ToArray());
+            start = end;
         }
     }
 
-    private readonly Mote mote;
-    private readonly StringBuilder line = new();
+    private int LineStart => lineEnds.Count == 0 ? 0 : lineEnds[^1].End;
 
-    private const int MaxLines = 200_000, MaxLineLength = 8192;
+    // What motewatt's own firmware prints when it has nothing more to say.
+    private static ReadOnlySpan<byte> LastLine => "END"u8;
+
+    private readonly Mote mote;
+    private readonly List<byte> printed = [];
+    private readonly List<(long Time, int End)> lineEnds = [];
+    private long lastByteAt;
+
+    private const int MaxBytes = 64 << 20;
 }

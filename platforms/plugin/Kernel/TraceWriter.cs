@@ -1,4 +1,5 @@
 using System.IO;
+using System.Text;
 using System.Text.Json;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
@@ -54,14 +55,18 @@ public static class TraceWriter
         json.WriteNumbers("states", ledger.Timeline.Select(change => (long)change.State));
         json.WriteNumber("end_ns", ledger.TimelineEndNs);
         json.WriteEndObject();
-        json.WriteList("serial", mote.Serial.Lines, WriteLine);
-        if(mote.Core.Probe is { } probe)
+        json.WriteList("serial", mote.Serial.Lines(), WriteLine);
+        if(mote.StackBytes is { } stackBytes)
         {
-            json.WriteStartObject("probes");
+            json.WriteNumber("stack_bytes", stackBytes);
+        }
+        json.WriteStartObject("probes");
+        foreach(var probe in mote.Core.Probes.OfType<IRecordingProbe>())
+        {
             json.WritePropertyName(probe.Name);
             probe.Write(json);
-            json.WriteEndObject();
         }
+        json.WriteEndObject();
         json.WriteEndObject();
     }
 
@@ -85,11 +90,17 @@ public static class TraceWriter
         json.WriteEndObject();
     }
 
-    private static void WriteLine(Utf8JsonWriter json, (long Time, string Text) line)
+    // A line that is not plain UTF-8 with a line feed also carries its bytes.
+    private static void WriteLine(Utf8JsonWriter json, (long Time, byte[] Bytes) line)
     {
+        var text = Encoding.UTF8.GetString(line.Bytes).Replace("\r", "").TrimEnd('\n');
         json.WriteStartObject();
         json.WriteNumber("time_ns", line.Time / Ps.Nanosecond);
-        json.WriteString("text", line.Text);
+        json.WriteString("text", text);
+        if(!Encoding.UTF8.GetBytes($"{text}\n").SequenceEqual(line.Bytes))
+        {
+            json.WriteString("hex", Convert.ToHexStringLower(line.Bytes));
+        }
         json.WriteEndObject();
     }
 
@@ -111,6 +122,14 @@ public static class TraceWriter
         json.WriteNumber("time_ns", incident.Time / Ps.Nanosecond);
         json.WriteNumber("pc", incident.Pc);
         json.WriteString("text", incident.Text);
+        if(incident.Address is { } address)
+        {
+            json.WriteNumber("address", address);
+        }
+        if(incident.Grave)
+        {
+            json.WriteBoolean("grave", true);
+        }
         json.WriteEndObject();
     }
 }

@@ -8,14 +8,14 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public sealed unsafe class Msp430Compiler
 {
     // Takes its cycles from `left`, which stays positive, and returns the entry that is to run next.
-    public delegate int Stretch(uint* registers, byte* memory, ref Msp430Alu alu, ref long left);
+    public delegate int Stretch(uint* registers, byte* memory, ref Msp430Alu alu, ref long left, byte* locks);
 
     // Finds the entries that can be reached from `start`, among the next few.
     public Msp430Compiler(Msp430Program program, int start)
     {
         (this.program, this.start) = (program, start);
         method = new DynamicMethod("Msp430Stretch", typeof(int),
-            [typeof(object), typeof(uint*), typeof(byte*), typeof(Msp430Alu).MakeByRefType(), typeof(long).MakeByRefType()], typeof(Msp430Core), true);
+            [typeof(object), typeof(uint*), typeof(byte*), typeof(Msp430Alu).MakeByRefType(), typeof(long).MakeByRefType(), typeof(byte*)], typeof(Msp430Core), true);
         il = method.GetILGenerator();
         (alu, left, next) = (il.DeclareLocal(typeof(Msp430Alu)), il.DeclareLocal(typeof(long)), il.DeclareLocal(typeof(int)));
         (from, to, value) = (il.DeclareLocal(typeof(uint)), il.DeclareLocal(typeof(uint)), il.DeclareLocal(typeof(uint)));
@@ -118,11 +118,19 @@ public sealed unsafe class Msp430Compiler
     {
         if(it.Target.InMemory)
         {
-            Locate(it.Target, to, nameof(IsWritable), index);
+            Locate(it.Target, to);
+            il.Emit(OpCodes.Ldarg_S, LocksArgument);
+            il.Emit(OpCodes.Ldc_I4, (int)it.Shift);
+            Require(nameof(IsWritable), index);
+        }
+        if(it.Form == Msp430Form.GrowStack)
+        {
+            LocateOnStack(it.Growth, index);
         }
         if(it.Source.InMemory)
         {
-            Locate(it.Source, from, nameof(IsReadable), index);
+            Locate(it.Source, from);
+            Require(nameof(IsReadable), index);
         }
         if(it.Source.Increment != 0)
         {
@@ -144,7 +152,7 @@ public sealed unsafe class Msp430Compiler
 
     private void Push(int index, Msp430Instruction it)
     {
-        Locate(new Msp430Operand(Msp430Mode.Indexed, SP, 0, unchecked((uint)-2)), to, nameof(IsWritable), index);
+        LocateOnStack(2, index);
         Sum(it.Source);
         il.Emit(OpCodes.Stloc, value);
         Store(it.Shift);
@@ -152,14 +160,26 @@ public sealed unsafe class Msp430Compiler
         il.Emit(OpCodes.Stloc, registers[SP]);
     }
 
-    // Leaves the instruction to the interpreter unless its operand's address passes the test.
-    private void Locate(Msp430Operand operand, LocalBuilder address, string test, int index)
+    private void LocateOnStack(int below, int index)
+    {
+        Locate(new Msp430Operand(Msp430Mode.Indexed, SP, 0, (uint)-below), to);
+        il.Emit(OpCodes.Ldarg_1);
+        Require(nameof(IsStack), index);
+    }
+
+    // The address is also left as the first argument of a test.
+    private void Locate(Msp430Operand operand, LocalBuilder address)
     {
         Sum(operand with { Value = 0 });
         il.Emit(OpCodes.Ldc_I4, (int)operand.Value);
         Call<Msp430Core>(nameof(Near));
         il.Emit(OpCodes.Stloc, address);
         il.Emit(OpCodes.Ldloc, address);
+    }
+
+    // Leaves the instruction to the interpreter unless the test holds.
+    private void Require(string test, int index)
+    {
         Call<Msp430Core>(test);
         il.Emit(OpCodes.Brfalse, Exit(index));
     }
@@ -228,9 +248,9 @@ public sealed unsafe class Msp430Compiler
     private Label Exit(int index) => exits.TryGetValue(index, out var label) ? label : exits[index] = il.DefineLabel();
 
     private bool Handles(Msp430Instruction it) => IsJump(it) ? Destination(it) != 0
-        : it.Form is (>= Msp430Form.Mov and <= Msp430Form.ClearCarry) or (>= Msp430Form.LoadByte and <= Msp430Form.ToMemory) or Msp430Form.Push;
+        : it.Form is (>= Msp430Form.Mov and <= Msp430Form.ClearCarry) or (>= Msp430Form.LoadByte and <= Msp430Form.ToMemory) or Msp430Form.Push or Msp430Form.GrowStack;
 
-    private int Destination(Msp430Instruction jump) => program.Known(jump.Source.Value);
+    private int Destination(Msp430Instruction jump) => program.Destination(jump.Source.Value);
 
     private static bool IsJump(Msp430Instruction it) => it.Form is >= Msp430Form.Jne and <= Msp430Form.Jmp;
 
@@ -246,4 +266,5 @@ public sealed unsafe class Msp430Compiler
 
     // .NET stops inlining in a method that has too many variables.
     private const int MinInstructions = 10, MaxInstructions = 80;
+    private const byte LocksArgument = 5;
 }

@@ -13,7 +13,13 @@ public sealed unsafe partial class Msp430Core
 
     public static bool IsReadable(uint address) => address - LowerStart < UpperStart - LowerStart;
 
-    public static bool IsWritable(uint address) => address - RamStart < RamSize;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool IsWritable(uint address, byte* locks, int shift) =>
+        address - RamStart < RamSize && Read(locks, address, shift) == 0;
+
+    // Whether the stack may reach down to that address with no word to StackWatch.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool IsStack(uint address, uint* r) => address - r[StackFloor] < r[StackRoom];
 
     // Runs from that entry of the program, until time is up, an interrupt is due, or Step has had to help.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -21,15 +27,15 @@ public sealed unsafe partial class Msp430Core
     {
         fixed(Msp430Instruction* first = program.Entries)
         fixed(uint* r = registers)
-        fixed(byte* lower = Memory.Lower)
+        fixed(byte* lower = Memory.Lower, locks = Locked)
         {
             var it = first + index;
             do
             {
                 if(it->Form > Msp430Form.ToModule)
                 {
-                    it = it->Heat >= CompileAfter ? RunCompiled(first, it, r, lower - LowerStart) : it;
-                    if((it = RunInMemory(first, it, r, lower - LowerStart, out var isHot)) == null)
+                    it = it->Heat >= CompileAfter ? RunCompiled(first, it, r, lower - LowerStart, locks - RamStart) : it;
+                    if((it = RunInMemory(first, it, r, lower - LowerStart, locks - RamStart, out var isHot)) == null)
                     {
                         return;
                     }
@@ -52,7 +58,7 @@ public sealed unsafe partial class Msp430Core
 
     // From one compiled stretch to the next, for as long as they get anywhere.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private Msp430Instruction* RunCompiled(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory)
+    private Msp430Instruction* RunCompiled(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks)
     {
         var left = Until - Cycles;
         long before;
@@ -63,7 +69,7 @@ public sealed unsafe partial class Msp430Core
                 break;
             }
             before = left;
-            it = first + stretch(r, memory, ref alu, ref left);
+            it = first + stretch(r, memory, ref alu, ref left, locks);
         }
         while(left != before && IsHot(it));
         Cycles = Until - left;
@@ -93,6 +99,7 @@ public sealed unsafe partial class Msp430Core
         }
         else
         {
+            Guard?.Check(address, size);
             Memory.Write(address, size, result);
         }
     }
@@ -100,7 +107,7 @@ public sealed unsafe partial class Msp430Core
     // Returns the instruction that it cannot run or that is hot, untouched, or null when time is up.
     // It calls nothing, so that its state stays in the host's registers.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private Msp430Instruction* RunInMemory(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, out bool isHot)
+    private Msp430Instruction* RunInMemory(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks, out bool isHot)
     {
         isHot = false;
         var flags = alu;
@@ -149,11 +156,11 @@ public sealed unsafe partial class Msp430Core
                 r[it->Target.Register] = *Word(memory, from);
                 break;
             case Msp430Form.StoreByte:
-                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value))) goto Leave;
+                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value), locks, Bits8)) goto Leave;
                 memory[to] = (byte)Plain(it, r);
                 break;
             case Msp430Form.StoreWord:
-                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value))) goto Leave;
+                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value), locks, Bits16)) goto Leave;
                 *Word(memory, to) = (ushort)Plain(it, r);
                 break;
             case Msp430Form.FromMemory:
@@ -163,7 +170,7 @@ public sealed unsafe partial class Msp430Core
                 if(it->Op is not (Msp430Op.Cmp or Msp430Op.Bit)) r[it->Target.Register] = value;
                 break;
             case Msp430Form.ToMemory:
-                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value))) goto Leave;
+                if(!IsWritable(to = Near(r[it->Target.Register], it->Target.Value), locks, shift)) goto Leave;
                 value = Plain(it, r);
                 if(it->Source.InMemory)
                 {
@@ -185,7 +192,7 @@ public sealed unsafe partial class Msp430Core
             case Msp430Form.Jge: if(flags.IsLess) break; goto case Msp430Form.Jmp;
             case Msp430Form.Jl: if(!flags.IsLess) break; goto case Msp430Form.Jmp;
             case Msp430Form.Jmp:
-                if(it->Link == 0 && (it->Link = program.Known(it->Source.Value)) == 0) goto Leave;
+                if(it->Link == 0 && (it->Link = program.Destination(it->Source.Value)) == 0) goto Leave;
                 to = (uint)it->Link;
             Land:
                 left -= it->Cycles;
@@ -194,17 +201,21 @@ public sealed unsafe partial class Msp430Core
                 goto Leave;
 
             case Msp430Form.Push:
-                if(!IsWritable(to = r[SP] - 2)) goto Leave;
+                if(!IsStack(to = r[SP] - 2, r)) goto Leave;
                 *Word(memory, to) = (ushort)Plain(it, r);
                 r[SP] = to;
                 break;
+            case Msp430Form.GrowStack:
+                if(!IsStack(r[SP] - (uint)it->Growth, r)) goto Leave;
+                r[SP] = flags.Apply(it->Op, it->Source.Value, r[SP], shift);
+                break;
             case Msp430Form.Call:
-                if(!IsWritable(to = r[SP] - 2) || it->Link == 0 && (it->Link = program.Known(it->Source.Value)) == 0) goto Leave;
+                if(!IsStack(to = r[SP] - 2, r) || it->Link == 0 && (it->Link = program.Destination(it->Source.Value)) == 0) goto Leave;
                 *Word(memory, to) = (ushort)(it->Address + it->Length);
                 r[SP] = to;
                 goto case Msp430Form.Jmp;
             case Msp430Form.Return:
-                if(!IsReadable(from = r[SP]) || (to = (uint)program.Known(*Word(memory, from))) == 0) goto Leave;
+                if(!IsReadable(from = r[SP]) || (to = (uint)program.Destination(*Word(memory, from))) == 0) goto Leave;
                 r[SP] = from + 2;
                 goto Land;
             default:

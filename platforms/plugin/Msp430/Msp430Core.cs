@@ -12,6 +12,7 @@ public sealed partial class Msp430Core : MoteCore
     {
         Memory = new Msp430Memory(mote, lower, upper);
         Timing = "mspsim";
+        SetRam(Msp430Memory.RamStart, Msp430Memory.RamSize);
     }
 
     // The sum of a register and an index. An MSP430 instruction that starts in the lower 64 KB stays there.
@@ -21,7 +22,7 @@ public sealed partial class Msp430Core : MoteCore
     {
         (mode, alu.Bits, defersInterrupt) = (0, 0, false);
         program = Msp430Program.For(Memory, Table);
-        pc = Vector(ResetVector, "has no reset vector");
+        pc = entry = Vector(ResetVector, "has no reset vector");
     }
 
     public override uint GetRegister(int index) => index == PC ? pc : index == SR ? mode | alu.Bits : registers[index];
@@ -34,6 +35,8 @@ public sealed partial class Msp430Core : MoteCore
             : it.Op is Msp430Op.PopMany || it.Source.InMemory || it.Target.InMemory ? InstructionClass.Load
             : InstructionClass.Alu;
     }
+
+    public override bool IsRegister(uint address) => address < Msp430Memory.ModulesEnd;
 
     // A module raises or drops its interrupt line. The highest vector goes first.
     public void Request(int vector, bool raised)
@@ -87,6 +90,13 @@ public sealed partial class Msp430Core : MoteCore
 
     public const byte PC = 0, SP = 1, SR = 2, Zero = 3;
     public const uint AddressMask = 0xFFFFF;
+
+    protected internal override void SetStackWindow(uint floor, uint ceiling)
+    {
+        (stackFloor, stackSpan) = (floor, ceiling - floor);
+        registers[StackFloor] = Math.Clamp(floor, Ram.Start, Ram.End);
+        registers[StackRoom] = Math.Clamp(ceiling, Ram.Start, Ram.End) - registers[StackFloor];
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     protected override void Execute()
@@ -163,7 +173,28 @@ public sealed partial class Msp430Core : MoteCore
             }
             break;
         }
+        if(Sp - stackFloor > stackSpan)
+        {
+            Stack.Moved(GrowsStack(it), pc);
+        }
+        if(next == entry && it.Op != Msp430Op.Reti && it.Cycles > 0)
+        {
+            Mote.Reenter(pc, entry, isPlainJump: it.Op == Msp430Op.Jump);
+        }
         pc = next;
+    }
+
+    // For an array of variable length, a compiler may copy SP, subtract from the copy, and move that back.
+    private bool GrowsStack(in Msp430Instruction it)
+    {
+        var (copied, subtracted) = (false, false);
+        for(var address = pc - LookBackBytes; it.Source.Mode == Msp430Mode.Register && address != pc; address += 2)
+        {
+            var earlier = Msp430Decoder.Decode(Memory, address & AddressMask, Table);
+            copied |= earlier.Op == Msp430Op.Mov && earlier.Source.Is(SP) && !earlier.Target.InMemory;
+            subtracted |= copied && earlier.Op == Msp430Op.Sub;
+        }
+        return it.Op != Msp430Op.Mov || subtracted;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -196,10 +227,19 @@ public sealed partial class Msp430Core : MoteCore
         Cycles += Table.InterruptEntry;
         Push(pc, Bits16);
         Push(pc >> 16 << 12 | GetRegister(SR), Bits16);
+        if(Sp - stackFloor > stackSpan)
+        {
+            Stack.Moved(grew: true, pc);
+        }
         SetStatus(0);
         Probe?.Interrupt();
         Accepted?.Invoke(vector);
-        pc = Vector(vector, "took an interrupt that has no handler");
+        var handler = Vector(vector, "took an interrupt that has no handler");
+        if(handler == entry)
+        {
+            Mote.Reenter(pc, entry, isPlainJump: false);
+        }
+        pc = handler;
     }
 
     private uint Vector(int number, string ifMissing)
@@ -288,6 +328,7 @@ public sealed partial class Msp430Core : MoteCore
     {
         address &= shift == Bits8 ? ~0u : ~1u;
         Probe?.Access(address, value << shift >> shift, true);
+        Guard?.Check(address, shift == Bits8 ? 1 : shift == Bits16 ? 2 : 4);
         Memory.Write(address, shift == Bits8 ? 1 : 2, value);
         if(shift == Bits20)
         {
@@ -300,10 +341,11 @@ public sealed partial class Msp430Core : MoteCore
     private bool MustInterrupt => requests != 0 && (mode & Gie) != 0;
 
     // R0 and R2 are kept in pc, mode and alu. `next` is where the running instruction leads.
-    private readonly uint[] registers = new uint[16];
+    private readonly uint[] registers = new uint[StackRoom + 1];
     private Msp430Program program;
     private Msp430Alu alu;
-    private uint pc, next, mode, requests;
+    private uint pc, entry, next, mode, requests;
+    private uint stackFloor, stackSpan = uint.MaxValue;
     private bool defersInterrupt;
     private Alarm soon;
     private long soonAt = Never;
@@ -312,5 +354,8 @@ public sealed partial class Msp430Core : MoteCore
 
     private const uint Gie = 0x08, CpuOff = 0x10, OscOff = 0x20, Scg0 = 0x40, Scg1 = 0x80, ModeMask = 0xF8;
     private const long Never = long.MaxValue;
-    private const int ResetVector = 31;
+    private const int ResetVector = 31, LookBackBytes = 12;
+
+    // Places after the registers, where compiled code finds the part of the stack's window that is in RAM.
+    private const int StackFloor = 16, StackRoom = 17;
 }

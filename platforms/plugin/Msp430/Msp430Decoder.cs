@@ -63,10 +63,15 @@ public struct Msp430Decoder
             return it.Op == Msp430Op.Mov && it.Shift == Bits16 && pops ? Msp430Form.Return : Msp430Form.General;
         }
         // Only Step keeps the stack pointer even.
-        var staysEven = it.Op is Msp430Op.Add or Msp430Op.Sub && source.Mode == Msp430Mode.Constant && source.Value % 2 == 0;
+        var staysEven = it.Op is Msp430Op.Add or Msp430Op.Sub && source.Mode == Msp430Mode.Constant && source.Value % 2 == 0
+            && it.Shift != Bits8;
         if((target.Is(SP) && !staysEven) || it.Op is Msp430Op.Dadd or > Msp430Op.Sxt || target.Mode == Msp430Mode.Increment)
         {
             return Msp430Form.General;
+        }
+        if(target.Is(SP) && it.Growth > 0)
+        {
+            return Msp430Form.GrowStack;
         }
         if((source.InMemory ? source : target) is { Mode: Msp430Mode.Absolute, Value: < Msp430Memory.ModulesEnd } && source.InMemory != target.InMemory)
         {

@@ -20,7 +20,7 @@ public enum Msp430Form : byte
     Nop, ClearCarry, DisableInterrupts, EnableInterrupts,
     LoadByte, LoadWord, StoreByte, StoreWord, FromMemory, ToMemory,
     Jne, Jeq, Jnc, Jc, Jn, Jge, Jl, Jmp,
-    Push, Call, Return,
+    Push, Call, Return, GrowStack,
 }
 
 // Where there is no register, Register is R3, which reads as zero. So a register's or a constant's value,
@@ -44,6 +44,9 @@ public struct Msp430Instruction
     // Whether the instruction after it may be the next to run.
     public readonly bool FallsThrough =>
         Op is not (Msp430Op.Illegal or Msp430Op.Reti) && Form != Msp430Form.Jmp && !(WritesTarget && Target.Is(Msp430Core.PC));
+
+    // By how many bytes an addition to SP, or a subtraction from it, lowers it.
+    public readonly int Growth => (int)(Op == Msp430Op.Sub ? Source.Value : ~Source.Value + 1) << Shift >> Shift;
 
     // What Push, Call and Jump take is their Source. What Rrc to Sxt work on is their Target.
     public Msp430Operand Source, Target;

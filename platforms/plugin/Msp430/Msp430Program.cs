@@ -17,13 +17,18 @@ public sealed class Msp430Program
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int Known(uint address) => pages[address / PageBytes] is { } page ? page[address % PageBytes / 2] : 0;
 
+    // Where a jump may lead with no more ado. The program's first instruction is left out, so that Step sees a restart.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int Destination(uint address) => address == entry ? 0 : Known(address);
+
     // The compiled code that starts at an entry whose Heat has reached `hot`. Null if it is not yet worth compiling.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Msp430Compiler.Stretch Stretch(int index, int hot) => stretches[index] ??= Compile(index, hot);
 
     public Msp430Instruction[] Entries = new Msp430Instruction[FirstEntries];
 
-    private Msp430Program(Msp430Memory memory, Msp430Timing timing) => (this.memory, this.timing) = (memory, timing);
+    private Msp430Program(Msp430Memory memory, Msp430Timing timing) =>
+        (this.memory, this.timing, entry) = (memory, timing, memory.Fetch(ResetVector) & ~1u);
 
     private Msp430Compiler.Stretch Compile(int index, int hot)
     {
@@ -74,10 +79,12 @@ public sealed class Msp430Program
     private readonly HashSet<int> postponed = [];
     private readonly Msp430Memory memory;
     private readonly Msp430Timing timing;
+    private readonly uint entry;
     private Msp430Compiler.Stretch[] stretches = new Msp430Compiler.Stretch[FirstEntries];
     private int count = 1;
 
     private static Msp430Program last;
 
     private const int PageBytes = 2048, FirstEntries = 256;
+    private const uint ResetVector = 0xFFFE;
 }

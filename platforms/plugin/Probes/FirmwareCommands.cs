@@ -15,13 +15,14 @@ public static class FirmwareCommands
         mote.At(timeNs * Ps.Nanosecond, () => mote.Pins.Apply(port, pin, level));
 
     // `mote Profile "HEX"`: each function's address and size, as little-endian words, in order of address.
-    public static void Profile(this Mote mote, string hex) => mote.Core.Probe = new FunctionProfile(
-        mote, [.. Convert.FromHexString(hex).Chunk(8).Select(pair => (BitConverter.ToUInt32(pair, 0), BitConverter.ToUInt32(pair, 4)))]);
+    public static void Profile(this Mote mote, string hex) =>
+        mote.Core.Attach(new FunctionProfile(mote, AddressRange.Parse(hex)));
 
     // `mote WatchFunction "NAME" ADDRESS`
     public static void WatchFunction(this Mote mote, string nameHex, uint address)
     {
-        var profile = mote.Core.Probe as FunctionProfile ?? throw new RecoverableException("Give `mote Profile` first.");
+        var profile = mote.Core.Probes.OfType<FunctionProfile>().FirstOrDefault()
+            ?? throw new RecoverableException("Give `mote Profile` first.");
         profile.Watch(address, mote.PhaseNamed(nameHex));
     }
 

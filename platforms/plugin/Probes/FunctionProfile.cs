@@ -6,10 +6,10 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // the program counter, the stack pointer and the bounds of the functions. Reaching a function's first instruction
 // is a call, and reaching the middle of one that is on the stack is a return. A function that ends in a jump to
 // another stays on the stack until that one returns. Interrupt handlers and threads start paths of their own.
-public sealed class FunctionProfile : IProbe
+public sealed class FunctionProfile : IRecordingProbe
 {
     // `functions` are in order of address. One with no size reaches to the next.
-    public FunctionProfile(Mote mote, (uint Start, uint Size)[] functions)
+    public FunctionProfile(Mote mote, AddressRange[] functions)
     {
         this.mote = mote;
         starts = [.. functions.Select(function => function.Start)];
@@ -46,10 +46,6 @@ public sealed class FunctionProfile : IProbe
             Mark(wanted?.Own, true);
             charged = wanted;
         }
-    }
-
-    public void Access(uint address, uint value, bool write)
-    {
     }
 
     // The first two paths are the roots: of the program, and of the interrupt handlers.
@@ -182,7 +178,12 @@ public sealed class FunctionProfile : IProbe
         if(!parent.Children.TryGetValue(function, out var path))
         {
             // Past these limits a function loses its callers, but never its own time.
-            parent = parent.Depth < MaxDepth && paths.Count < MaxPaths ? parent : paths[0];
+            if(parent.Depth >= MaxDepth || paths.Count >= MaxPaths)
+            {
+                mote.Warn($"has calls more than {MaxDepth} deep, or more than {MaxPaths} call paths. "
+                    + "Past that, energy by function leaves out the callers");
+                parent = paths[0];
+            }
             if(!parent.Children.TryGetValue(function, out path))
             {
                 paths.Add(parent.Children[function] = path = new CallPath(paths.Count, parent, function));

@@ -9,15 +9,15 @@ public static class LeakCommands
 {
     // `mote LeakBaseline "HEX"`: the mote that runs first. HEX is each function's address, as a little-endian word.
     public static void LeakBaseline(this Mote mote, string hex) =>
-        mote.Core.Probe = new LeakProbe(mote, [.. MemoryMarshal.Cast<byte, uint>(Convert.FromHexString(hex))]);
+        mote.Core.Attach(new LeakProbe(mote, [.. MemoryMarshal.Cast<byte, uint>(Convert.FromHexString(hex))]));
 
     // `mote LeakVariant "key"`: a mote that differs from the baseline in that secret alone.
     public static void LeakVariant(this Mote mote, string secret)
     {
         var probes = EmulationManager.Instance.CurrentEmulation.Machines
-            .SelectMany(machine => machine.GetPeripheralsOfType<Mote>()).Select(other => other.Core.Probe);
+            .SelectMany(machine => machine.GetPeripheralsOfType<Mote>()).SelectMany(other => other.Core.Probes);
         var baseline = probes.OfType<LeakProbe>().FirstOrDefault(probe => probe.IsBaseline)
             ?? throw new RecoverableException("Give another mote `mote LeakBaseline` first.");
-        mote.Core.Probe = new LeakProbe(mote, baseline, secret);
+        mote.Core.Attach(new LeakProbe(mote, baseline, secret));
     }
 }

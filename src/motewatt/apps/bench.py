@@ -1,18 +1,18 @@
 """One operation on one node, between markers: a cipher's, or a function of the user's."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from motewatt.apps.protocol import Experiment, NodeFacts, Observation, Simulate
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
+from motewatt.boards import firmware_files, load_board
+from motewatt.build import Firmware, Unit, build
 from motewatt.ciphers.own_code import library_notes, symbol_of, user_units, with_hint
 from motewatt.ciphers.resolve import resolve_payload
 from motewatt.ciphers.suite import SUITE_KEYS, Footprint, Suite, Witness, draw, footprint
 from motewatt.errors import BadKeyError, InputError, PointFailed, PointSkipped
-from motewatt.job import Job, NodeSetup
+from motewatt.job import Confinement, Job, NodeSetup
 from motewatt.paths import FIRMWARE
 from motewatt.scenario.keys.cipher import MAX_ASSOCIATED, MAX_PAYLOAD
 from motewatt.scenario.point import Point
@@ -25,11 +25,8 @@ LIMIT_CYCLES = 300_000_000
 _SPARE_BYTES = 16
 # Two sizes, so that a sweep builds at most twice, and small inputs leave an AVR's RAM to the code.
 _BUFFER_BYTES = (160, MAX_ASSOCIATED + MAX_PAYLOAD + _SPARE_BYTES)
-# Painting takes time to simulate. No bundled cipher comes near the first figure.
-_PAINT_BYTES, _USER_PAINT_BYTES = 2048, 0xFFFF
-_PAINT = b"\xa5"
-# A frame that is only partly written can step over the last painted bytes, so the user's code must stay clear.
-_USER_STACK_SHARE = 0.98
+# The firmware's own estimate of its stack, for a board with no simulator, looks at this many bytes.
+_PAINT_BYTES = 2048
 _FUNCTION_KEYS = {"source", "function", "cflags", "optimize", "payload", "plaintext"}
 _AVR_TABLES = "There a `const` table takes RAM, unless it is `const ROM` from lib/storage.h."
 
@@ -47,7 +44,7 @@ class Bench:
         "cycles_per_byte": "`cycles` for each byte of payload",
         "cipher_s_per_byte": "`cipher_s` for each byte of payload",
         "cipher_energy_per_byte_j": "`cipher_energy_j` for each byte of payload",
-        "stack_bytes": "the stack's high-water mark, which `ram_bytes` includes",
+        "stack_bytes": "how deep the stack pointer went, which `ram_bytes` includes",
     }
 
     def check(self, point: Point) -> Point:
@@ -63,7 +60,7 @@ class Bench:
         return resolve_payload(point).but(**dict.fromkeys(self.keys - _FUNCTION_KEYS))
 
     def prepare(self, point: Point, simulate: Simulate) -> Experiment:
-        return _function(point) if point.function else _cipher(Suite(point, witness(simulate)))
+        return _function(point, simulate) if point.function else _cipher(point, simulate)
 
 
 APP = Bench()
@@ -86,7 +83,7 @@ def witness(simulate: Simulate) -> Witness:
     return seal
 
 
-def _function(point: Point) -> Experiment:
+def _function(point: Point, simulate: Simulate) -> Experiment:
     units = user_units(point, (f"-{point.optimize}",))
     data = draw(point.seed, "plaintext", point.payload) if point.plaintext is None else point.plaintext
     symbol = symbol_of(str(point.function))
@@ -101,18 +98,16 @@ def _function(point: Point) -> Experiment:
             f"It should be `void {point.function}(uint8_t *data, size_t size)`.",
         ) from None
 
+    stack_of = _stack_reader(job, point, simulate)
+
     def observe(trace: Trace) -> Observation:
-        changed, spare = map(int, _printed(trace.node(NODE), "PAST").split())
-        overrun = f"{point.function}() wrote past the end of its data"
-        if changed == spare:
-            raise PointFailed(f"{overrun}, by {spare} bytes or more. It gets only `payload` bytes.")
-        notes = (f"{overrun}. It gets only `payload` bytes.",) * bool(changed)
-        return Observation((_facts(point, trace, sizes),), notes + library_notes(job.images[0]))
+        return Observation((_facts(point, trace, sizes, stack_of(trace)),), library_notes(job.images[0]))
 
     return Experiment(point, job, observe)
 
 
-def _cipher(suite: Suite) -> Experiment:
+def _cipher(point: Point, simulate: Simulate) -> Experiment:
+    suite = Suite(point, witness(simulate))
     point, plaintext, nonce = suite.point, suite.plaintext(), suite.nonce()
     opens = point.operation == "decrypt"
     if opens and suite.inverts and point.rounds not in (None, suite.rounds):
@@ -126,9 +121,10 @@ def _cipher(suite: Suite) -> Experiment:
     else:
         data, runner, shown, expected = plaintext, suite, None, suite.sealed(plaintext, nonce)
     job, sizes = _cipher_job(runner, _Input(data, nonce, suite.associated), opens=opens)
+    stack_of = _stack_reader(job, point, simulate)
 
     def observe(trace: Trace) -> Observation:
-        facts = _facts(point, trace, sizes)
+        facts = _facts(point, trace, sizes, stack_of(trace))
         if problem := _difference(bytes.fromhex(facts.output_hex or ""), expected):
             judge = "the host's reference" if suite.verified else "the plaintext that it encrypted"
             raise PointFailed(f"The output of {point.cipher} differs from {judge}: {problem}.")
@@ -166,20 +162,39 @@ def _job(point: Point, units: list[Unit], flags: tuple[str, ...], given: _Input)
         if point.source and board.elf_machine == "EM_AVR" and "more ram" in str(error):
             raise PointSkipped(f"{error} {_AVR_TABLES}") from None
         raise
-    paint = _USER_PAINT_BYTES if point.source else _PAINT_BYTES
-    settings = struct.pack(
-        "<16s4H", given.nonce, len(given.data), len(given.associated), len(associated), paint
-    )
-    buffer = (associated + given.data).ljust(size, _PAINT if point.function else b"\0")
+    lengths = (len(given.data), len(given.associated), len(associated), _PAINT_BYTES)
+    settings = struct.pack("<16s4H", given.nonce, *lengths)
+    buffer = (associated + given.data).ljust(size, b"\0")
+    start = firmware.image.symbols["bench_buffer"].address + len(associated)
+    data = range(start, start + (len(given.data) if point.function else point.payload + _SPARE_BYTES))
+    confinement = _confinement(firmware, units, data, point) if point.source else None
     memory = (("bench_settings", settings), ("bench_buffer", buffer))
     job = Job(
         board=board.name,
-        nodes=(NodeSetup(NODE, firmware.image, memory),),
+        nodes=(
+            NodeSetup(NODE, firmware.image, memory, stacks="one", is_bench=True, confinement=confinement),
+        ),
         limit_ns=10**9 + LIMIT_CYCLES * 10**9 // board.clock_hz,
         seed=point.seed,
         engine=point.engine,
     )
     return job, footprint(firmware, units)
+
+
+def _confinement(firmware: Firmware, units: list[Unit], data: range, point: Point) -> Confinement:
+    """The user's code answers for what the C library writes on its behalf."""
+    checked = [unit.path for unit in units if unit.users] + firmware_files("libc/*.c", "lib/string.c")
+    code, owned = (
+        tuple(place for path in paths for place in firmware.places.get(path, ()))
+        for paths in (checked, [unit.path for unit in units])
+    )
+    return Confinement(code, data, owned, shares_frame=not point.function)
+
+
+def _stack_reader(job: Job, point: Point, simulate: Simulate) -> Callable[[Trace], int]:
+    """Only Renode follows the stack pointer and the writes. For another engine, it runs the same job first."""
+    watched = None if point.engine == "renode" else simulate(replace(job, engine="renode"))
+    return lambda trace: (watched or trace).node(NODE).stack_bytes or 0
 
 
 def _printed(node: NodeTrace, word: str) -> str:
@@ -190,11 +205,8 @@ def _printed(node: NodeTrace, word: str) -> str:
     raise PointFailed(f"The bench did not print its {word} line.")
 
 
-def _facts(point: Point, trace: Trace, sizes: Footprint) -> NodeFacts:
+def _facts(point: Point, trace: Trace, sizes: Footprint, stack: int) -> NodeFacts:
     node = trace.node(NODE)
-    stack, painted = map(int, _printed(node, "STACK").split())
-    if stack >= painted * (_USER_STACK_SHARE if point.source else 1):
-        raise PointFailed(f"The stack used up the {painted} bytes that the {point.board} has left.")
     run, setup = node.phases["cipher"], node.phases.get("setup")
     seconds = run.duration_ns / 1e9
     return NodeFacts(

@@ -24,6 +24,7 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> l
 
 def run_summary(results: Results, sections: Sequence[Section]) -> str:
     lines = [f"## {escape(results.manifest.name)}: {'passed' if results.passed else 'failed'}", ""]
+    lines += [f"> **Warning:** {escape(sentence)}\n" for sentence in results.alerts(3)]
     lines += [*(f"- {escape(sentence)}" for sentence in headlines(sections)), ""]
     if checks := sorted(results.manifest.checks, key=lambda check: check.passed):
         rows = [(check.name, "holds" if check.passed else "FAILS", check.message) for check in checks]

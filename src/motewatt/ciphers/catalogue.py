@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from motewatt.boards import firmware_files
 from motewatt.errors import InputError, suggest
 from motewatt.files import read_text
+from motewatt.scenario.document import parse_data
 
 _COMMENT = re.compile(r"/\*+[\s*]*motewatt cipher[ \t]*$(.*?)\*/", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _Rounds = Annotated[int, Field(ge=1, le=255)]
@@ -95,8 +95,8 @@ def _read_line(line: str, where: str) -> tuple[str, object]:
     if key in ("title", "reference"):
         return key, text
     try:
-        return key, yaml.safe_load(text.replace(":", ": ").expandtabs())
-    except yaml.YAMLError:
+        return key, parse_data(text.replace(":", ": "), where)
+    except InputError:
         raise InputError(
             f"{where}: {key}: cannot read '{text}'. Write values like 16, false or {{128: 10, 256: 14}}."
         ) from None

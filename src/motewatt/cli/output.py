@@ -6,6 +6,7 @@ from collections import Counter
 import pandas as pd
 
 from motewatt.ci.selection import format_amount
+from motewatt.cli.columns import print_columns
 from motewatt.results.store import Results, brief
 
 _MAX_ROWS = 12
@@ -15,12 +16,17 @@ _SHOWN = ("cycles", "cipher_energy_j", "energy_j", "lifetime_s")
 
 def print_results(results: Results) -> int:
     """A short table, whatever went wrong, and the report's path. Returns the exit status."""
+    for alert in results.alerts(_MAX_MESSAGES):
+        print(f"WARNING: {alert}", flush=True)
     _print_table(results)
     for status in ("skipped", "failed"):
         _print_messages(status, Counter(results.points["reason"][results.points["status"] == status]))
     records = results.manifest.points.values()
     _print_messages("note", Counter(note for record in records for note in record.notes))
-    _print_messages("warning", Counter(warning for record in records for warning in record.warnings))
+    _print_messages(
+        "warning", Counter(w for record in records for w in record.warnings if w not in record.alerts)
+    )
+    print_doubts(results)
     for check in results.manifest.checks:
         print(f"{'holds' if check.passed else 'FAILS'}: {check.name}. {check.message}")
     counts = Counter(results.points["status"])
@@ -29,15 +35,8 @@ def print_results(results: Results) -> int:
     return 0 if results.passed else 1
 
 
-def print_columns(rows: list[list[str]], *, right: int | None = None) -> None:
-    """Aligned text. The columns from `right` on are set flush right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            cell.rjust(width) if right is not None and place >= right else cell.ljust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        print("  ".join(cells).rstrip())
+def print_doubts(results: Results) -> None:
+    _print_messages("note", Counter(results.doubts))
 
 
 def _print_table(results: Results) -> None:

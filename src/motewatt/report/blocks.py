@@ -72,3 +72,5 @@ class Section:
     """One to three plain sentences, worked out from the data. The report starts with them."""
     files: Mapping[str, bytes | str] = field(default_factory=dict)
     """More files for the results folder, by name."""
+    doubts: Sequence[str] = ()
+    """What the section cuts short or is unsure of, as sentences for the terminal. Its warnings go there too."""

@@ -46,6 +46,14 @@ def headlines(sections: Sequence[Section]) -> list[str]:
     ]
 
 
+def doubts_of(sections: Sequence[Section]) -> list[str]:
+    found = []
+    for section in sections:
+        blocks = (block for _, block in _walk(section.blocks, ""))
+        found += [*section.doubts, *(b.text for b in blocks if isinstance(b, Text) and b.warning)]
+    return list(dict.fromkeys(found))
+
+
 def charts_of(sections: Sequence[Section]) -> dict[str, Chart]:
     return _by_title(sections, Chart)
 

@@ -26,6 +26,7 @@ def render_page(results: Results, sections: Sequence[Section]) -> str:
             manifest=results.manifest,
             passed=results.passed,
             counts=results.points["status"].value_counts().to_dict(),
+            alerts=results.alerts(3),
             headlines=headlines(sections),
             sections=sections,
             plotly=Markup(get_plotlyjs()),

@@ -20,6 +20,8 @@ class PointRecord(BaseModel):
     """Its images in firmware/: one for all nodes, or one for each."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    alerts: tuple[str, ...] = ()
+    """The warnings that put the whole result in doubt, and so stand at its top."""
 
 
 class Check(BaseModel):

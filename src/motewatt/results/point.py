@@ -15,7 +15,7 @@ from motewatt.functions import function_tables
 from motewatt.image import Image
 from motewatt.results.columns import FACTS
 from motewatt.scenario.kinds import Cell
-from motewatt.trace import NodeTrace, Trace
+from motewatt.trace import NodeTrace, SerialLine, Trace
 
 Row = dict[str, Cell]
 
@@ -51,6 +51,8 @@ class PointResult:
     pricing: Pricing | None = None
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    alerts: tuple[str, ...] = ()
+    """The warnings that put the whole result in doubt."""
 
     def add_trace(self, trace: Trace, observation: Observation, pricing: Pricing) -> None:
         """Prices the trace into rows. A profile needs `images` to be set."""
@@ -86,9 +88,21 @@ def pricing_key(pricing: Pricing) -> str:
 
 def evidence(folder: str, trace: Trace, packed: bytes) -> dict[str, bytes | str]:
     """A run's raw records. The log has the form of Cooja's, so `motewatt import` and old scripts read it."""
-    lines = sorted((line.time_ns, str(node.id), line.text) for node in trace.nodes for line in node.serial)
+    lines = sorted(
+        (line.time_ns, str(node.id), _logged(line)) for node in trace.nodes for line in node.serial
+    )
     log = "".join(f"{ns // 1_000_000}\tID:{node}\t{text}\n" for ns, node, text in lines)
-    return {f"{folder}/{TRACE_FILE}": packed, f"{folder}/serial.log": log}
+    files: dict[str, bytes | str] = {f"{folder}/{TRACE_FILE}": packed, f"{folder}/serial.log": log}
+    for each in trace.nodes:
+        if any(line.hex or "\0" in line.text for line in each.serial):
+            files[f"{folder}/serial-{each.id}.bin"] = b"".join(line.data for line in each.serial)
+    return files
+
+
+def _logged(line: SerialLine) -> str:
+    """What would not be text, or would break the log's lines, is written as \\xNN."""
+    text = line.text if line.hex is None else line.data.strip(b"\r\n").decode(errors="backslashreplace")
+    return text.replace("\0", "\\x00").replace("\r", "\\x0d")
 
 
 def _columns(facts: NodeFacts) -> Row:

@@ -2,7 +2,7 @@
 
 from motewatt.ci.junit import junit_xml, run_cases
 from motewatt.ci.summary import run_summary
-from motewatt.report.collect import collect_sections
+from motewatt.report.collect import collect_sections, doubts_of
 from motewatt.report.page import render_page
 from motewatt.results.folder import OutputFolder
 from motewatt.results.store import Results
@@ -17,6 +17,7 @@ def publish(folder: OutputFolder, results: Results) -> Results:
     for section in sections:
         for name, content in section.files.items():
             folder.write(name, content)
+    results.doubts = doubts_of(sections)
     folder.publish(results.manifest)
     results.folder = folder.path
     return results

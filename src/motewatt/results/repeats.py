@@ -1,9 +1,11 @@
 """The mean of a point's runs over several seeds."""
 
+import itertools
 import math
+import re
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from motewatt.results.columns import WITH_INTERVAL
@@ -28,8 +30,18 @@ def mean_of(runs: Sequence[PointResult]) -> PointResult:
         files=files,
         rows=[_mean_row(rows) for rows in zip(*(run.rows for run in runs), strict=True)],
         tables={name: _mean_table([run.tables[name] for run in runs]) for name in first.tables},
-        warnings=tuple(dict.fromkeys(warning for run in runs for warning in run.warnings))[:50],
+        notes=_gathered(run.notes for run in runs),
+        warnings=_gathered(run.warnings for run in runs),
+        alerts=_gathered(run.alerts for run in runs),
     )
+
+
+def _gathered(messages: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Those of all seeds. Ones that differ only in their time are given once."""
+    found: dict[str, str] = {}
+    for message in itertools.chain.from_iterable(messages):
+        found.setdefault(re.sub(r"^At [\d.]+ s", "", message), message)
+    return tuple(found.values())
 
 
 def half_interval(values: Sequence[float]) -> float | None:

@@ -36,6 +36,8 @@ class Results:
             raise InputError(f"{folder}: holds a comparison, not the results of a run.")
         self.focus: list[str] = []
         """The points that the report shows in detail, if the user has chosen some."""
+        self.doubts: list[str] = []
+        """What the report, if it has just been written, cut short or is unsure of."""
         self._pricings: dict[str, Pricing] = {}
 
     def __repr__(self) -> str:
@@ -102,6 +104,14 @@ class Results:
     def passed(self) -> bool:
         """Whether no point failed and every budget held."""
         return not (self.table["status"] == "failed").any() and all(c.passed for c in self.manifest.checks)
+
+    def alerts(self, most: int) -> list[str]:
+        """The warnings that put a whole result in doubt, each with its point."""
+        found = [(point, text) for point, record in self.manifest.points.items() for text in record.alerts]
+        shown = [
+            f"{text} ({label})" if (label := self.label(point)) else text for point, text in found[:most]
+        ]
+        return shown + [f"{len(found) - most:,} more nodes have such a warning."] * (len(found) > most)
 
     def differences(self, point: str, keys: list[str] | None = None) -> dict[str, Any]:
         """The values that tell a point from the others."""

@@ -37,6 +37,7 @@ def write_points(folder: OutputFolder, manifest: Manifest, points: Iterable[Poin
                 firmware=tuple(image.file_name for image in point.images),
                 notes=point.notes,
                 warnings=point.warnings,
+                alerts=point.alerts,
             )
     manifest.types = {name: table.types for name, table in tables.items()}
     return Results(folder.staging, manifest)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from motewatt.apps import app_for
 from motewatt.apps.protocol import Experiment
+from motewatt.build import compiling_once
 from motewatt.cache.entries import POINTS
 from motewatt.energy import Pricing, pricing_for
 from motewatt.errors import BadKeyError, PointFailed, PointSkipped, ToolError
@@ -35,7 +36,7 @@ class Task:
     """One for each repeat."""
     problem: PointSkipped | PointFailed | None = None
     finished: str | None = None
-    """Its place in the cache of finished points, if it can have one."""
+    """Its name in the cache of finished points, if it can have one."""
 
     def cells(self, point: Point | None = None) -> Row:
         """The keys' columns: those that apply, and whatever else the user gave, to tell the rows apart."""
@@ -77,9 +78,11 @@ def evaluate(tasks: Sequence[Task], lab: Lab, progress: Progress | None = None) 
     progress = progress or Progress(silent=True)
     _skip_missing_engines(tasks, lab)
     for task in tasks:
-        task.finished = _place_when_finished(task, lab)
-    new = [task for task in tasks if not (lab.options.cache and task.finished and POINTS.may_hold(task.finished))]
-    with progress.stage("Building", len(new)) as advance:
+        task.finished = _name_when_finished(task, lab)
+    new = [
+        task for task in tasks if not (lab.options.cache and task.finished and POINTS.may_hold(task.finished))
+    ]
+    with compiling_once(), progress.stage("Building", len(new)) as advance:
         for _ in lab.map(lambda task: _prepare(task, lab), new):
             advance()
     _check_named_nodes(tasks)
@@ -107,7 +110,7 @@ def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
             task.problem = PointSkipped(str(missing[task.point.engine]))
 
 
-def _place_when_finished(task: Task, lab: Lab) -> str | None:
+def _name_when_finished(task: Task, lab: Lab) -> str | None:
     """The user's code is known only by building it, and named nodes are checked only then."""
     point = task.point
     if task.problem or not task.pricing or point.source or point.firmware or any(_named_nodes(point)):
@@ -196,7 +199,9 @@ def _observe(task: Task, repeat: int, outcome: Simulated | PointFailed, lab: Lab
     if isinstance(outcome, PointFailed):
         return _with_problem(result, outcome)
     result.files |= evidence(folder, outcome.trace, outcome.packed)
-    result.warnings = tuple(job.describe(warning) for warning in outcome.trace.warnings)
+    warnings = sorted(outcome.trace.warnings, key=lambda warning: not warning.grave)
+    result.warnings = tuple(map(job.describe, warnings))
+    result.alerts = tuple(job.describe(warning) for warning in warnings if warning.grave)
     try:
         _require_no_fault(experiment, outcome)
         observation = experiment.observe(outcome.trace)
@@ -220,4 +225,7 @@ def _require_no_fault(experiment: Experiment, outcome: Simulated) -> None:
 def _with_problem(result: PointResult, problem: PointSkipped | PointFailed) -> PointResult:
     result.status = "skipped" if isinstance(problem, PointSkipped) else "failed"
     result.reason = str(problem)
+    subject = result.keys.get("function") and f"{result.keys['function']}()"
+    if result.status == "failed" and subject and str(subject) not in result.reason:
+        result.reason += f" That was in the bench of {subject}."
     return result

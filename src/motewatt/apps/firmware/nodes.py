@@ -35,6 +35,7 @@ def node_setup(point: Point, board: Board, node: int) -> NodeSetup:
         inputs=tuple(_inputs(point, board, node)),
         phases=tuple(_phases(point, board, image)),
         profile=bool(point.profile),
+        stacks="any",
     )
 
 

@@ -89,6 +89,7 @@ def _job(network: Network, firmware: Firmware, schedule: Schedule) -> Job:
             memory_of(network, schedule, node),
             topology.positions[node],
             topology.drift_ppm[node],
+            stacks="one",
             settings=network.suite.settings + timing_settings(point),
         )
         for node in topology.nodes

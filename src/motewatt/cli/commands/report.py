@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from motewatt.cli.output import print_doubts
     from motewatt.results.folder import output_folder
     from motewatt.results.publish import publish
     from motewatt.results.store import Results
@@ -31,5 +32,6 @@ def run(options: argparse.Namespace) -> int:
     results.focus = options.point
     with output_folder(options.folder) as folder:
         publish(folder, results)
+    print_doubts(results)
     print(f"Report: {results.report.resolve()}")
     return 0

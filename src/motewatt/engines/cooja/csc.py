@@ -23,6 +23,7 @@ _INTERFACES = (
 )
 # The Renode engine types at this pace too.
 _TYPING_PACE_US = 1100
+_GUARD_BYTES = 64
 
 
 def simulation(job: Job) -> str:
@@ -115,6 +116,7 @@ def _script(job: Job) -> str:
                 {phase.port for phase in node.phases if isinstance(phase, PinPhase)}
                 | ({MARKER_PORT} if has_markers else set())
             ),
+            "stackGuard": _stack_guard(node),
             "functions": sorted({phase.address for phase in node.phases if isinstance(phase, FunctionPhase)}),
         }
         for node in job.nodes
@@ -122,6 +124,17 @@ def _script(job: Job) -> str:
     links = [(link.sender, link.receiver, link.loss) for link in job.links]
     settings = json.dumps({"lastLine": LAST_LINE if has_markers else None, "links": links, "nodes": nodes})
     return _recorder().replace("@TIMEOUT_MS@", str(-(-job.limit_ns // 10**6))).replace("@JOB@", settings)
+
+
+def _stack_guard(node: NodeSetup) -> tuple[int, int]:
+    """The last bytes of the data. A variable that is large enough to be a thread's stack is left out."""
+    if not node.stacks or not node.image.data_ranges:
+        return 0, 0
+    last = node.image.data_ranges[-1]
+    stacks = [
+        each.stop for each in node.image.data_ranges if len(each) >= _GUARD_BYTES and node.stacks == "any"
+    ]
+    return max([last.stop - _GUARD_BYTES, *stacks]), last.stop
 
 
 def _keystrokes(node: NodeSetup) -> Iterator[tuple[int, int]]:

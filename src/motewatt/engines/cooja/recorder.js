@@ -11,6 +11,7 @@ var core = Packages.se.sics.mspsim.core;
 var MoteEvent = Java.extend(Java.type("org.contikios.cooja.mspmote.MspMoteTimeEvent"));
 var Watch = Java.extend(Java.type("se.sics.mspsim.core.MemoryMonitor$Adapter"));
 var EXECUTE = core.Memory.AccessType.EXECUTE, RETI = 0x1300, RETI_CYCLES_LEFT = 4, MAX_WARNINGS = 50, MAX_BOOTS = 4;
+var LOOP_CYCLES = 1000;
 var SIGNAL_DBM = -45; // as the Renode engine's CC2420 reports
 var HEX = java.util.HexFormat.of(), output = new java.lang.StringBuilder(), nodes = {}, hasFault = false;
 
@@ -67,11 +68,46 @@ function watchHealth(node) {
     if (boots > MAX_BOOTS) fault(node, "is in a reset loop");
     else incident("warning", node, "rebooted");
   });
+  // A start of the program that follows no reset. A loop in the first instructions comes back at once.
+  var starts = 0, startedAt = 0, vector = node.mote.getMemory().getMemorySegment(0xFFFE, 2);
+  onRead(node, vector[0] & 255 | (vector[1] & 255) << 8, function (executed) {
+    var isLoop = node.cpu.instruction >> 13 == 1 && node.cpu.cycles - startedAt < LOOP_CYCLES;
+    if (!executed) return;
+    startedAt = node.cpu.cycles;
+    if (isLoop || ++starts <= boots) return;
+    if (++boots > MAX_BOOTS) fault(node, "is in a reset loop (it jumped to the start of its program)");
+    else incident("warning", node, "rebooted (it jumped to the start of its program)");
+  });
+  // Watching the stack pointer itself would slow Cooja down, so this watches the last bytes of the data.
+  var guard = new Watch() { notifyWriteBefore: function (at) {
+    var sp = node.cpu.getSP();
+    if (node.stackGuard[0] <= sp && sp < node.stackGuard[1]) fault(node, "overflowed its stack, into its data");
+  } };
+  for (var at = node.stackGuard[0]; at < node.stackGuard[1]; at++) node.cpu.addWatchPoint(at, guard);
   node.cpu.getLogger().addLogListener(new core.LogListener() {
     log: function () {},
     logw: function (source, type, text) {
       if (!seen[text] && ++warnings <= MAX_WARNINGS) incident("warning", node, "made MSPSim warn: " + text);
+      if (!seen[text] && warnings == MAX_WARNINGS + 1) incident("warning", node, "gave more than " + MAX_WARNINGS + " warnings; the rest are left out");
       seen[text] = warnings <= MAX_WARNINGS;
+    }
+  });
+}
+
+// Cooja's own log drops what it takes for unprintable, and long lines. Here each byte is one character.
+function watchSerial(node) {
+  node.line = "";
+  node.cpu.getIOUnit("USCI A0").addUSARTListener(function (source, data) {
+    var isPlain = data >= 32 && data < 127 && data != 34 && data != 92;
+    if (data != 10) {
+      node.line += isPlain ? String.fromCharCode(data) : "\\u" + (0x10000 + (data & 255)).toString(16).slice(1);
+    } else {
+      record("line", node, '"' + node.line + '"');
+      if (node.line == JOB.lastLine && !node.finished) {
+        node.finished = true;
+        if (--unfinished == 0) log.generateMsg(node.mote, 0, "");
+      }
+      node.line = "";
     }
   });
 }
@@ -146,6 +182,7 @@ JOB.nodes.forEach(function (node) {
   node.functions.forEach(function (address) { watchFunction(node, address); });
   watchPower(node);
   watchHealth(node);
+  watchSerial(node);
 });
 // Cooja reads a file's links while another thread still adds the motes, and then sometimes misses one.
 JOB.links.forEach(function (link) {
@@ -159,21 +196,16 @@ watchAir();
 
 var started = cpuSeconds(), unfinished = JOB.nodes.length, outcome = "stopped";
 try {
-  while (!hasFault && unfinished > 0) {
-    YIELD();
-    if (hasFault) break;
-    record("line", nodes[id], JSON.stringify(String(msg)));
-    if (msg == JOB.lastLine && !nodes[id].finished) {
-      nodes[id].finished = true;
-      unfinished--;
-    }
-  }
+  while (!hasFault && unfinished > 0) YIELD();
   throw new TestOK();
 } catch (error) {
   outcome = error instanceof TestOK ? "ended" : outcome;
   throw error;
 } finally {
-  JOB.nodes.forEach(function (node) { record("last", node, node.cpu.getPC()); });
+  JOB.nodes.forEach(function (node) {
+    if (node.line) record("line", node, '"' + node.line + '",false');
+    record("last", node, node.cpu.getPC());
+  });
   emit('["' + outcome + '",0,' + sim.getSimulationTime() * 1000 + ",0," + (cpuSeconds() - started) + "]\n");
   flush();
 }

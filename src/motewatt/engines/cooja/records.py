@@ -19,7 +19,6 @@ _LOWEST_DBM = -25
 _CRYSTAL_STARTUP_NS = 1_000_000
 _BYTE_NS = 32_000
 _PHY_HEADER_BYTES = 6
-_MAX_LINES = 200_000
 
 
 class _Record(NamedTuple):
@@ -139,6 +138,8 @@ class _Node:
         match record.kind, record.values:
             case "last", [pc]:
                 self.pc = pc
+            case "line", [text, False]:
+                self._serial.append(SerialLine.of(min(record.ns, self._job.limit_ns), text.encode("latin-1")))
             case _ if record.ns > self._job.limit_ns:
                 pass
             case "cpu", [mode]:
@@ -147,8 +148,7 @@ class _Node:
                 self.ledger.radio = (_RADIO_STATES[state], max(dbm, _LOWEST_DBM) if state == "TX" else 0)
             case "line", [text]:
                 self.has_finished |= text == LAST_LINE
-                if len(self._serial) < _MAX_LINES:
-                    self._serial.append(SerialLine(time_ns=record.ns, text=text))
+                self._serial.append(SerialLine.of(record.ns, f"{text}\n".encode("latin-1")))
             case "pins", [port, levels]:
                 self._drive(port, levels)
             case "function", [address, is_open]:

@@ -1,5 +1,6 @@
 """A job as a Renode script."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -44,14 +45,32 @@ def _settings(node: NodeSetup) -> Iterator[Setting]:
         else:
             yield Setting("mote", "ApplyPinAt", (event.time_ns, event.port, event.pin, event.level))
     if node.profile or any(isinstance(phase, FunctionPhase) for phase in node.phases):
-        bounds = (n for function in node.image.functions for n in (function.address, function.size))
-        yield Setting("mote", "Profile", (b"".join(n.to_bytes(4, "little") for n in bounds),))
+        yield Setting("mote", "Profile", (_ranges(*(function.range for function in node.image.functions)),))
     for phase in node.phases:
         if isinstance(phase, FunctionPhase):
             yield Setting("mote", "WatchFunction", (phase.name.encode(), phase.address))
         else:
             yield Setting("mote", "WatchPin", (phase.name.encode(), phase.port, phase.pin))
+    yield from _guards(node)
     yield from node.settings
+
+
+def _guards(node: NodeSetup) -> Iterator[Setting]:
+    symbols = node.image.symbols
+    if node.stacks == "one":
+        yield Setting("mote", "GuardStack", (_ranges(range(1, symbols["hal_stack_bottom"].address)), True))
+    elif node.stacks and node.image.data_ranges:
+        yield Setting("mote", "GuardStack", (_ranges(*node.image.data_ranges), False))
+    if limits := node.confinement:
+        lists = ((symbols["main"].range,), limits.code, (limits.data,), limits.owned)
+        yield Setting("mote", "ConfineBench", (*(_ranges(*each) for each in lists), limits.shares_frame))
+    elif node.is_bench:
+        yield Setting("mote", "WatchBench", (_ranges(symbols["main"].range),))
+
+
+def _ranges(*ranges: range) -> bytes:
+    """For AddressRange.Parse."""
+    return b"".join(struct.pack("<II", each.start, len(each)) for each in ranges)
 
 
 def _command(setting: Setting) -> str:

@@ -19,6 +19,7 @@ _MAX_POINTS = 6
 _MAX_INPUTS = 8
 _MAX_COMPARISONS = 40
 _MAX_VALUES = 12
+_DOUBTFUL_SHARE = 0.01
 _NOT_CHOICES = (
     *AMOUNT_KEYS,
     *("log", "seed", "battery", "charge", "harvest", "key", "plaintext", "iv", "duration", "warm_up"),
@@ -32,6 +33,7 @@ def sections(results: Results) -> Iterator[Section]:
     points = by_point(results)
     options: dict[str, list[Block]] = {}
     answers: list[str] = []
+    unsure: dict[str, None] = {}
     for point in results.examples(_MAX_POINTS):
         row, label = points[points["point"] == point], results.label(point)
         if row["role"].isna().all():  # with no source, the node that uses the most
@@ -44,6 +46,7 @@ def sections(results: Results) -> Iterator[Section]:
                 else f"node {plain(row['node'].iloc[0])}'s"
             )
             options[label or point] = [_tornado(found[:_MAX_INPUTS], energy_j, who)]
+            unsure |= {s.input.name: None for s in found if _is_in_doubt(s, energy_j)}
             answers = answers or [_matters_most(found[0], energy_j, who, point_name(results, point))]
     if not options:
         return
@@ -54,7 +57,14 @@ def sections(results: Results) -> Iterator[Section]:
             answers.append(_too_close(*close[0]))
     if (timing := _timing(results)) is not None:
         blocks.append(timing)
-    yield Section("Error bars", blocks, answers)
+    doubts = [
+        f"The energy rests on figures that are unverified or assumed: {'; '.join(unsure)}. See Error bars."
+    ]
+    yield Section("Error bars", blocks, answers, doubts=doubts if unsure else ())
+
+
+def _is_in_doubt(swing: Swing, energy_j: float) -> bool:
+    return not swing.input.trusted and abs(swing.high - swing.low) > _DOUBTFUL_SHARE * energy_j
 
 
 def _matters_most(swing: Swing, energy_j: float, who: str, label: str) -> str:

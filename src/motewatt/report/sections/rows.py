@@ -27,7 +27,8 @@ def sections(results: Results) -> Iterator[Section]:
         caption = "results.csv has every column, with all its digits."
         if len(frame) < len(rows):
             caption = f"These are the first {len(frame):,} of {len(rows):,} rows. results.csv has them all."
-        yield Section("All results", [Table("Every point and node", frame, caption)])
+        doubts = [f"The report's table has only the first {len(frame):,} rows."] * (len(frame) < len(rows))
+        yield Section("All results", [Table("Every point and node", frame, caption)], doubts=doubts)
     yield Section("What was run", [Table("Settings and tools", _settings(results))])
 
 

@@ -25,6 +25,7 @@ _Trace = dict[str, Any]
 def sections(results: Results) -> Iterator[Section]:
     options: dict[str, list[Block]] = {}
     files: dict[str, bytes | str] = {}
+    cuts: list[tuple[int, int]] = []
     for point in results.examples(_MAX_POINTS):
         trace = results.trace(point)
         nodes = [node for node in trace.nodes if node.timeline.times_ns] if trace else []
@@ -35,6 +36,8 @@ def sections(results: Results) -> Iterator[Section]:
         if trace.packets:
             exports["air.pcap"] = pcap(trace.packets, _link_type(board, keys.get("frame")))
         files |= {f"points/{point}/{name}": content for name, content in exports.items()}
+        start, drawn, recorded, whole = _extent(nodes)
+        cuts += [(drawn - start, recorded - start if recorded < whole else 0)] * (drawn < whole)
         options[results.label(point) or point] = [
             _chart(trace, nodes, board, pricing),
             *(
@@ -48,7 +51,23 @@ def sections(results: Results) -> Iterator[Section]:
         blocks: list[Block] = [Choice("Point", options)]
         if len(options) < len(results.manifest.points):
             blocks.append(Text("For any other point, run: motewatt report FOLDER --point ID"))
-        yield Section("Timeline", blocks, files=files)
+        yield Section("Timeline", blocks, doubts=[_cut_short(*min(cuts))] if cuts else [], files=files)
+
+
+def _cut_short(drawn_ns: int, recorded_ns: int) -> str:
+    vcd_note = f", and states.vcd holds the first {format_quantity(recorded_ns / 1e9, 's')}" * bool(
+        recorded_ns
+    )
+    drawn = format_quantity(drawn_ns / 1e9, "s")
+    return f"The timeline shows only the first {drawn} of a run{vcd_note}. The tables cover all of it."
+
+
+def _extent(nodes: Sequence[NodeTrace]) -> tuple[int, int, int, int]:
+    """When the run starts, and where the chart, the record of states and the run end."""
+    changes = sorted(time for node in nodes for time in node.timeline.times_ns)
+    whole = max(node.run.start_ns + node.run.duration_ns for node in nodes if node.run)
+    recorded = min((n.timeline.end_ns for n in nodes if n.timeline.end_ns < whole - 1_000_000), default=whole)
+    return changes[0], min([recorded, *changes[_MAX_CHANGES : _MAX_CHANGES + 1]]), recorded, whole
 
 
 def _link_type(board: Board, frame: object) -> LinkType:
@@ -58,10 +77,7 @@ def _link_type(board: Board, frame: object) -> LinkType:
 
 
 def _chart(trace: Trace, nodes: Sequence[NodeTrace], board: Board, pricing: Pricing) -> Chart:
-    changes = sorted(time for node in nodes for time in node.timeline.times_ns)
-    start, whole = changes[0], max(node.run.start_ns + node.run.duration_ns for node in nodes if node.run)
-    complete = [node.timeline.end_ns for node in nodes if node.timeline.end_ns < whole - 1_000_000]
-    end = min([whole, *complete, *changes[_MAX_CHANGES : _MAX_CHANGES + 1]])
+    start, end, recorded, whole = _extent(nodes)
     packets = [packet for packet in trace.packets if start <= packet.start_ns < end][: _MAX_CHANGES // 2]
     lanes = {node.id: place for place, node in enumerate(nodes)}
     lane_height = max(10, min(36, 500 // len(nodes)))
@@ -105,7 +121,7 @@ def _chart(trace: Trace, nodes: Sequence[NodeTrace], board: Board, pricing: Pric
     ]
     caption = "Each lane has the CPU above and the radio below. Drag to zoom; double-click to see it all."
     if end < whole:
-        caption += f" Only the first {format_quantity((end - start) / 1e9, 's')} is drawn."
+        caption += f" {_cut_short(end - start, recorded - start if recorded < whole else 0)}"
     return Chart("States, frames and current", style.plain_figure(traces, layout), caption)
 
 

@@ -1,0 +1,53 @@
+using System.Runtime.CompilerServices;
+
+namespace Antmicro.Renode.Peripherals.Motewatt;
+
+// What the kernel is told of the stack pointer, and of jumps to the reset handler.
+public sealed partial class CortexM3
+{
+    protected internal override void SetStackWindow(uint floor, uint ceiling) =>
+        (stackFloor, stackSpan) = (floor, ceiling - floor);
+
+    [MethodImpl(Inline)]
+    private void CheckStack(bool grew)
+    {
+        if(Sp - stackFloor > stackSpan)
+        {
+            Stack.Moved(grew, pc);
+        }
+    }
+
+    // After an instruction that does more than set Rd. A handler may return to a loop at the very first instruction.
+    private void Arrive(in ThumbOp op, uint from, bool endedHandler)
+    {
+        if(Sp - stackFloor > stackSpan)
+        {
+            Stack.Moved(GrowsStack(op, from), from);
+        }
+        if(pc == entry && !endedHandler)
+        {
+            Mote.Reenter(from, entry, isPlainJump: op.Kind is OpKind.Cbz or OpKind.Cbnz);
+        }
+    }
+
+    // For an array of variable length, a compiler may copy SP, subtract from the copy, and move that back.
+    private bool GrowsStack(in ThumbOp op, uint at)
+    {
+        if(op.Rn == ThumbOp.Sp || op.Kind != OpKind.Orr)
+        {
+            return op.Rn == ThumbOp.Sp;
+        }
+        var (copied, subtracted) = (false, false);
+        for(var address = at - LookBackBytes; address != at; address += 2)
+        {
+            var earlier = code.Known(address);
+            copied |= earlier.Kind is >= OpKind.Add and <= OpKind.Orn && (earlier.Rn == ThumbOp.Sp || earlier.Rm == ThumbOp.Sp);
+            subtracted |= copied && earlier.Kind == OpKind.Sub && earlier.Rd != ThumbOp.Discard;
+        }
+        return subtracted;
+    }
+
+    private uint stackFloor, stackSpan = uint.MaxValue;
+
+    private const uint LookBackBytes = 24;
+}

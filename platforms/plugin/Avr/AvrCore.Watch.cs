@@ -1,0 +1,90 @@
+using System.Runtime.CompilerServices;
+
+namespace Antmicro.Renode.Peripherals.Motewatt;
+
+// What the kernel is told of the stack pointer, and of jumps to address 0.
+public sealed partial class AvrCore
+{
+    protected internal override void SetStackWindow(uint floor, uint ceiling) =>
+        (stackFloor, stackCeiling) = (InData(floor), InData(ceiling));
+
+    private int InData(uint address) => (int)(Math.Clamp(address, Ram.Start, Ram.End) - DataBase);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void GrowStack(int bytes)
+    {
+        (sp, spBeforeWrite) = (sp - bytes, null);
+        if(sp + 1 < stackFloor || sp + 1 > stackCeiling)
+        {
+            StackMoved(grew: true);
+        }
+    }
+
+    // The pointer is written a byte at a time. It is whole once the other half is not about to be written.
+    private void SetStack(int value, Registers otherHalf)
+    {
+        var isFirstHalf = false;
+        for(var at = pc + 1; spBeforeWrite == null && at <= pc + LookAheadWords; at++)
+        {
+            isFirstHalf |= (Word(at) & OutMask) == (otherHalf == Registers.SPL ? OutToSpl : OutToSph);
+        }
+        (spBeforeWrite, sp) = (isFirstHalf ? sp : null, value);
+        if(!isFirstHalf && (sp + 1 < stackFloor || sp + 1 > stackCeiling))
+        {
+            StackMoved(MakesFrame());
+        }
+    }
+
+    // A function makes its frame by reading the pointer, subtracting, and writing it back.
+    private bool MakesFrame()
+    {
+        var (copied, subtracted) = (false, false);
+        foreach(var earlier in Enumerable.Range(pc - LookBackWords, LookBackWords).Select(Decode))
+        {
+            copied |= earlier.Op == AvrOp.In && earlier.K == (int)Registers.SPL;
+            subtracted |= copied && earlier.Op is AvrOp.Sbiw or AvrOp.Subi or AvrOp.Sub;
+        }
+        return subtracted;
+    }
+
+    private void StackMoved(bool grew)
+    {
+        Stack.Moved(grew, Pc);
+        if(sp + 1 < RamStart)
+        {
+            throw new MoteFault("overflowed its stack, past the start of RAM");
+        }
+        RequireOnStack(0);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RequireOnStack(int bytes)
+    {
+        if(sp + bytes >= data.Length)
+        {
+            throw new MoteFault("took more from its stack than was on it");
+        }
+    }
+
+    // The core is at address 0, and `pc` is still the jump that led there. A program with no vector table
+    // may have a loop that starts there.
+    private void Enter()
+    {
+        if(hasStarted)
+        {
+            var hasVectors = first.Op is AvrOp.Jmp or AvrOp.Rjmp && first.K != 0;
+            Mote.Reenter(Pc, 0, isPlainJump: !hasVectors && Decode(pc).Op is AvrOp.Rjmp or AvrOp.Jmp or AvrOp.Brbs or AvrOp.Brbc);
+        }
+        (hasStarted, pc) = (true, 0);
+        Probe?.Step(0);
+    }
+
+    // Both are data addresses of the stack's lowest byte.
+    private int stackFloor = RamStart, stackCeiling = int.MaxValue;
+    private int? spBeforeWrite;
+
+    private const int LookAheadWords = 3, LookBackWords = 12;
+
+    // The instruction OUT, from any register.
+    private const int OutMask = 0xFE0F, OutToSpl = 0xBE0D, OutToSph = 0xBE0E;
+}
