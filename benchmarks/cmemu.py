@@ -19,7 +19,7 @@ import msgpack
 import zstandard
 
 from motewatt.errors import InputError, MotewattError, PointFailed
-from motewatt.image import Image
+from motewatt.values.image import Image
 
 _ALL_ON = ("cache_enabled", "lbEn", "wbEn")
 # In a shorter case, a few cycles of the harness outweigh the benchmark.

@@ -14,15 +14,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from motewatt.apps import app_for
-from motewatt.engines import EngineOptions
-from motewatt.engines.cooja.engine import CoojaEngine
-from motewatt.engines.renode.engine import RenodeEngine
 from motewatt.errors import MotewattError, PointFailed
-from motewatt.job import Job
-from motewatt.runner.lab import Lab
-from motewatt.runner.run import check_scenario
+from motewatt.preparing.apps import app_for
+from motewatt.producing.engines import EngineOptions
+from motewatt.producing.engines.cooja.engine import CoojaEngine
+from motewatt.producing.engines.renode.engine import RenodeEngine
+from motewatt.running.lab import Lab
 from motewatt.scenario.load import load_scenario, parse_settings
+from motewatt.values.job import Job
+from motewatt.workflows.run import check_scenario
 
 LINE = ["app=relay", "hops=10", "interval=1 s"]
 WORKLOADS = {

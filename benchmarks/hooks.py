@@ -9,11 +9,11 @@ from pathlib import Path
 
 from stock import StockRenode
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.engines import EngineOptions
-from motewatt.engines.renode.engine import RenodeEngine
-from motewatt.job import Job, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.producing.engines import EngineOptions
+from motewatt.producing.engines.renode.engine import RenodeEngine
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup
 
 _RUN_S = 1.0
 _RUNS = 4

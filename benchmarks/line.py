@@ -11,13 +11,13 @@ from pathlib import Path
 
 from stock import StockRenode
 
-from motewatt.apps import app_for
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.engines import EngineOptions
-from motewatt.engines.renode.engine import RenodeEngine
-from motewatt.runner.run import check_scenario
+from motewatt.preparing.apps import app_for
+from motewatt.preparing.build import Unit, build
+from motewatt.producing.engines import EngineOptions
+from motewatt.producing.engines.renode.engine import RenodeEngine
 from motewatt.scenario.load import load_scenario, parse_settings
+from motewatt.values.boards import load_board
+from motewatt.workflows.run import check_scenario
 
 _LINE = ("app=relay", "board=cc2538,cc2650", "hops=10", "packets=300", "interval=1 s")
 _MACHINES, _QUANTUM_S, _STOCK_RUN_S = 11, 192e-6, 0.5

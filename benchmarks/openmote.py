@@ -9,13 +9,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.energy import price_board
-from motewatt.engines import open_engine
-from motewatt.job import Job, Link, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.pricing import price_board
+from motewatt.producing.engines import open_engine
 from motewatt.scenario.keys.power import PowerKeys
-from motewatt.trace import Trace
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, Link, NodeSetup
+from motewatt.values.trace import Trace
 
 
 class Role(NamedTuple):

@@ -5,12 +5,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from motewatt.planner.outcome import ATTACHMENT, Outcome
-from motewatt.planner.plan import plan_scenario
-from motewatt.runner.lab import Lab, RunOptions
-from motewatt.runner.run import run_scenario
+from motewatt.analysing.planner.outcome import ATTACHMENT, Outcome
+from motewatt.running.lab import Lab, RunOptions
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import Scenario, load_scenario
+from motewatt.workflows.plan import plan_scenario
+from motewatt.workflows.run import run_scenario
 
 NODES = 100
 

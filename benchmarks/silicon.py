@@ -8,10 +8,10 @@ from pathlib import Path
 
 import cmemu
 
-from motewatt.engines import EngineOptions
-from motewatt.engines.renode.engine import RenodeEngine
 from motewatt.errors import PointFailed
-from motewatt.job import Job, NodeSetup, Setting
+from motewatt.producing.engines import EngineOptions
+from motewatt.producing.engines.renode.engine import RenodeEngine
+from motewatt.values.job import Job, NodeSetup, Setting
 
 _LIMIT_NS = 120 * 10**9
 _TIME_LIMIT_S = 3600

@@ -9,7 +9,7 @@ import cmemu
 from stock import StockRenode
 
 from motewatt.errors import PointFailed
-from motewatt.image import Image
+from motewatt.values.image import Image
 
 _CLOCK_MHZ = 48
 _STEP_S = 0.1

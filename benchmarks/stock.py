@@ -5,9 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from motewatt.engines.renode.monitor import Monitor
-from motewatt.image import Image
-from motewatt.toolchain.plugin import ensure_plugin
+from motewatt.producing.engines.renode.monitor import Monitor
+from motewatt.tools.toolchain.plugin import ensure_plugin
+from motewatt.values.image import Image
 
 HERE = Path(__file__).parent
 

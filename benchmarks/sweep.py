@@ -16,14 +16,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from motewatt.apps import app_for
-from motewatt.engines import open_engine
-from motewatt.job import Job
-from motewatt.paths import tools_dir
-from motewatt.runner.lab import Lab
-from motewatt.runner.run import check_scenario
+from motewatt.preparing.apps import app_for
+from motewatt.producing.engines import open_engine
+from motewatt.running.lab import Lab
 from motewatt.scenario.load import load_scenario, parse_settings
-from motewatt.toolchain.plugin import ensure_plugin
+from motewatt.tools.toolchain.plugin import ensure_plugin
+from motewatt.values.job import Job
+from motewatt.values.paths import tools_dir
+from motewatt.workflows.run import check_scenario
 
 SWEEP = {
     "app": "relay",

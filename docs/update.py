@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from motewatt.catalogue import TOPICS
+from motewatt.presenting.catalogue import TOPICS
 
 _MARKED = re.compile(r"(<!-- motewatt list (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -1,5 +1,5 @@
 # Boards that motewatt does not run, so that it can say what a stray ELF file is for. Each has the keys of a
-# board.yaml's `image`, which src/motewatt/boards.py explains. The memory maps are those of the chips' data sheets.
+# board.yaml's `image`, which src/motewatt/values/boards.py explains. The memory maps are those of the chips' data sheets.
 - title: a Tmote Sky or TelosB (MSP430F1611)
   elf_machine: EM_MSP430
   flash: [0x4000, 0x10000]

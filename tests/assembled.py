@@ -2,7 +2,7 @@
 
 import subprocess
 
-from motewatt.toolchain.install import ensure_tools
+from motewatt.tools.toolchain.install import ensure_tools
 
 
 def assemble(folder, target, text, sections, suffix=".S"):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from motewatt.build import Unit
-from motewatt.ciphers.catalogue import bundled_ciphers
-from motewatt.ciphers.suite import Suite
+from motewatt.preparing.build import Unit
+from motewatt.preparing.ciphers.suite import Suite
+from motewatt.scenario.ciphers import bundled_ciphers
 from motewatt.scenario.point import Point
 
 FOLDER = Path(__file__).parent / "ciphers"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from motewatt.engines import open_engine
+from motewatt.producing.engines import open_engine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -43,7 +43,7 @@ def simulate(renode):
 @pytest.fixture(scope="session")
 def lab():
     """One warm worker, in front of the cache."""
-    from motewatt.runner.lab import Lab, RunOptions
+    from motewatt.running.lab import Lab, RunOptions
 
     with Lab(RunOptions(jobs=1)) as lab:
         yield lab
@@ -52,9 +52,9 @@ def lab():
 @pytest.fixture(scope="session")
 def run(lab, tmp_path_factory):
     """Like motewatt.run, without starting a simulator for each call."""
-    from motewatt.runner.run import run_scenario
     from motewatt.scenario.document import from_python
     from motewatt.scenario.load import load_scenario
+    from motewatt.workflows.run import run_scenario
 
     def run(scenario=None, out=None, **keys):
         loaded = load_scenario(scenario, {key: from_python(value, "test") for key, value in keys.items()})
@@ -68,7 +68,7 @@ def cli(capsys, lab, monkeypatch):
     """Runs a command in this process, on the warm worker. Gives the exit status and all output."""
     from motewatt.cli import main
 
-    monkeypatch.setattr("motewatt.runner.lab.Lab", lambda options=None: contextlib.nullcontext(lab))
+    monkeypatch.setattr("motewatt.running.lab.Lab", lambda options=None: contextlib.nullcontext(lab))
 
     def cli(*arguments):
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from logwriter import HZ, WRAPPERS, network, totals
 
 from motewatt.errors import InputError
-from motewatt.logs.log import LogOptions, read_log
+from motewatt.producing.logs.log import LogOptions, read_log
 
 OPTIONS = LogOptions({"contiki": HZ, "motewatt": HZ})
 OTHER_DIALECTS = (

@@ -6,10 +6,10 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from motewatt.boards import Board, board_names, load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, Link, NodeSetup
-from motewatt.trace import NodeTrace
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import Board, board_names, load_board
+from motewatt.values.job import Job, Link, NodeSetup
+from motewatt.values.trace import NodeTrace
 
 FOLDER = Path(__file__).parent / "boards" / "firmware"
 OPERATIONS = re.findall(r"^    ([A-Z_]+),$", (FOLDER / "puppet.h").read_text(), re.MULTILINE)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
 
 
 def elf_file(folder, program, board="cc2538"):

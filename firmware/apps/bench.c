@@ -12,7 +12,7 @@
 #define PAINT 0xA5
 #define NODE 1
 
-/* The host writes these; see src/motewatt/apps/bench.py. */
+/* The host writes these; see src/motewatt/preparing/apps/bench/. */
 LOADED struct {
     uint8_t nonce[16];
     uint16_t data_bytes;

@@ -20,7 +20,7 @@ struct message {
     size_t associated_bytes;
 };
 
-/* The host writes these; see src/motewatt/ciphers/suite.py. */
+/* The host writes these; see src/motewatt/preparing/ciphers/suite.py. */
 extern struct message_settings {
     uint8_t nonce_bytes;
     uint8_t tag_bytes;

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from motewatt.engines import EngineOptions
 from motewatt.errors import InputError
+from motewatt.producing.engines import EngineOptions
 from motewatt.results.store import Results
-from motewatt.runner.lab import Lab, RunOptions
-from motewatt.runner.progress import Progress
-from motewatt.runner.run import run_scenario
+from motewatt.running.lab import Lab, RunOptions
+from motewatt.running.progress import Progress
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import load_scenario
+from motewatt.workflows.run import run_scenario
 
 __all__ = ["Results", "load", "run"]
 

@@ -17,18 +17,24 @@ from robot.api.deco import library
 from robot.libraries.BuiltIn import BuiltIn
 
 from motewatt import __version__
-from motewatt.ci.budgets import Budget
-from motewatt.ci.selection import Selection, describe_selection, format_amount, parse_amount, parse_selection
+from motewatt.analysing.budgets import Budget
+from motewatt.analysing.measurements.causes import closed_by
+from motewatt.analysing.measurements.claims import Claim, claims_of
+from motewatt.analysing.selection import (
+    Selection,
+    describe_selection,
+    format_amount,
+    parse_amount,
+    parse_selection,
+)
 from motewatt.errors import InputError, suggest
-from motewatt.measurements.causes import closed_by
-from motewatt.measurements.claims import Claim, claims_of
 from motewatt.results.folder import default_folder
 from motewatt.results.store import Results, plain
-from motewatt.runner.lab import Lab, RunOptions
-from motewatt.runner.run import run_scenario
+from motewatt.running.lab import Lab, RunOptions
 from motewatt.scenario.document import Entry, from_python, parse_document
 from motewatt.scenario.kinds import Hex, Share
 from motewatt.scenario.load import load_scenario, parse_settings
+from motewatt.workflows.run import run_scenario
 
 
 @library(scope="GLOBAL", auto_keywords=True, version=__version__)

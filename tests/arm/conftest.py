@@ -1,8 +1,8 @@
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup
 
 _HEADERS = '#include "hal/cortex-m3/cortex_m3.h"\n#include "hal/hal.h"\n#include "lib/print.h"\n'
 

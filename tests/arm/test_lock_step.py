@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 import thumb_streams
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.engines import EngineOptions
-from motewatt.engines.renode.engine import RenodeEngine
-from motewatt.job import Job, NodeSetup, Setting
+from motewatt.preparing.build import Unit, build
+from motewatt.producing.engines import EngineOptions
+from motewatt.producing.engines.renode.engine import RenodeEngine
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup, Setting
 
 HERE = Path(__file__).parent
 

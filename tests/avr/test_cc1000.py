@@ -5,8 +5,8 @@ import struct
 
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.job import Job, Link, NodeSetup
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, Link, NodeSetup
 
 RADIO = load_board("mica2").radio
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from motewatt.job import PinInput, SerialInput
+from motewatt.values.job import PinInput, SerialInput
 
 MS = 1_000_000
 

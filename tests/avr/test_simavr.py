@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.paths import FIRMWARE
+from motewatt.values.boards import load_board
+from motewatt.values.paths import FIRMWARE
 
 pytestmark = pytest.mark.skipif(not shutil.which("simavr"), reason="simavr is not installed")
 

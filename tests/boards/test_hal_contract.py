@@ -5,7 +5,7 @@ import itertools
 import pytest
 from puppet import BOARDS, PHASES, Puppet, job, play, slack_us, tick_us, ticks
 
-from motewatt.boards import load_board
+from motewatt.values.boards import load_board
 
 SECOND = 1e6
 

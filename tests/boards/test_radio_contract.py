@@ -5,8 +5,8 @@ import binascii
 import pytest
 from puppet import BROADCAST, RADIO_BOARDS, Puppet, data_frame, digest, play, slack_us, tick_us
 
-from motewatt.boards import load_board
-from motewatt.job import Link
+from motewatt.values.boards import load_board
+from motewatt.values.job import Link
 
 
 class Bench:

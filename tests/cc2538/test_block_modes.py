@@ -5,7 +5,7 @@ import struct
 import pytest
 from cc2538.steps import Steps, attempt, perform
 
-from motewatt.job import PinInput
+from motewatt.values.job import PinInput
 
 CLOCK_CTRL, RCGCGPT, SRGPT, RCGCUART, SRUART, PMCTL = (0x400D2000 + n for n in (0, 8, 0x14, 0x28, 0x34, 0x58))
 IWE, WDCTL, SLEEP_TIMER, ADC, GPIO_A = 0x400D2094, 0x400D5000, 0x400D5040, 0x400D7000, 0x400D9000

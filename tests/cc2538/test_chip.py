@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.image import Image
-from motewatt.job import Job, Link, NodeSetup, PinInput, SerialInput
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.image import Image
+from motewatt.values.job import Job, Link, NodeSetup, PinInput, SerialInput
 
 BOARD = load_board("cc2538")
 MS = 1_000_000

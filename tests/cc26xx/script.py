@@ -4,9 +4,9 @@ import functools
 import struct
 from pathlib import Path
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, Link, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, Link, NodeSetup
 
 WRITE, READ, AWAIT, CALL, SPIN, SLEEP, MARK, WRITE_BYTE = range(1, 9)
 SHARED_BYTES = 768

@@ -10,9 +10,9 @@ from Crypto.Cipher import AES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motewatt.boards import board_names, firmware_files, load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import board_names, firmware_files, load_board
+from motewatt.values.job import Job, NodeSetup
 
 BOARDS = [name for name in board_names() if load_board(name).aes_engine]
 MODES = ["ecb", "cbc", "ctr", "cbc-mac", "ccm", "gcm"]

@@ -24,7 +24,7 @@ from cc26xx.radio import (
 from cc26xx.script import attempt, perform
 from puppet import Puppet, data_frame, play
 
-from motewatt.boards import load_board
+from motewatt.values.boards import load_board
 
 
 def test_a_frame_for_a_long_address_is_acknowledged_and_stamped_with_its_start(simulate):

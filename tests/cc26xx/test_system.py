@@ -3,8 +3,8 @@
 import pytest
 from cc26xx.script import TICK_US, Script, attempt, clocked, image, perform
 
-from motewatt.boards import load_board
-from motewatt.job import Job, NodeSetup, PinInput
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup, PinInput
 
 PRCM, RTC, GPIO, IOC, VIMS = 0x40082000, 0x40092000, 0x40022000, 0x40081000, 0x40034000
 UART, TIMER, TRNG, WATCHDOG = 0x40001000, 0x40010000, 0x40028000, 0x40080000

@@ -5,7 +5,7 @@ import xml.etree.ElementTree as ET
 import pytest
 from command import ROOT
 
-from motewatt.ci.summary import escape
+from motewatt.presenting.ci.summary import escape
 
 LINE = "app: relay\nboard: cc2538\nhops: [1, 2]\npackets: 3\n"
 

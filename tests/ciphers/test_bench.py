@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from motewatt.report.blocks import Table
-from motewatt.report.ciphers.charts import pareto_front
-from motewatt.report.ciphers.hardware import first_win
-from motewatt.report.sections.ciphers import sections
+from motewatt.presenting.report.blocks import Table
+from motewatt.presenting.report.ciphers.charts import pareto_front
+from motewatt.presenting.report.ciphers.hardware import first_win
+from motewatt.presenting.report.sections.ciphers import sections
 
 BENCH = {"app": "bench", "board": "cc2538"}
 FIPS_197 = {"key": bytes(range(16)).hex(), "plaintext": "00112233445566778899aabbccddeeff"}

@@ -5,10 +5,10 @@ from cipher_requests import point
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motewatt.ciphers.catalogue import bundled_ciphers
-from motewatt.ciphers.modes import MODES
-from motewatt.ciphers.suite import Suite
 from motewatt.errors import BadKeyError, PointSkipped
+from motewatt.preparing.ciphers.modes import MODES
+from motewatt.preparing.ciphers.suite import Suite
+from motewatt.scenario.ciphers import bundled_ciphers
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from collections import defaultdict
 import pytest
 from cipher_requests import SOFTWARE, Operation, answer, request, units, vectors
 
-from motewatt.boards import board_names, load_board
-from motewatt.build import build
-from motewatt.ciphers.modes import MODES
-from motewatt.job import Job, NodeSetup
+from motewatt.preparing.build import build
+from motewatt.preparing.ciphers.modes import MODES
+from motewatt.values.boards import board_names, load_board
+from motewatt.values.job import Job, NodeSetup
 
 REQUEST_BYTES = 640
 ENGINES = [name for name in board_names() if load_board(name).aes_engine]

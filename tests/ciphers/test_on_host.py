@@ -10,10 +10,10 @@ from cipher_requests import SOFTWARE, Operation, answer, point, request, units
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from motewatt.ciphers.modes import MODES
-from motewatt.ciphers.reference import reference_of
-from motewatt.ciphers.suite import Suite
-from motewatt.paths import FIRMWARE
+from motewatt.preparing.ciphers.modes import MODES
+from motewatt.preparing.ciphers.reference import reference_of
+from motewatt.preparing.ciphers.suite import Suite
+from motewatt.values.paths import FIRMWARE
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from motewatt.ciphers.catalogue import read_cipher
-from motewatt.ciphers.starter import starter_files
 from motewatt.errors import InputError
+from motewatt.preparing.ciphers.starter import starter_files
+from motewatt.scenario.ciphers import read_cipher
 
 PAGE = Path(__file__).parents[2] / "docs/own-code.md"
 

@@ -6,10 +6,10 @@ from Crypto.Cipher import AES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motewatt.ciphers.modes import MODES, Inputs
-from motewatt.ciphers.references import aes
-from motewatt.ciphers.standard import seal_aes
-from motewatt.ciphers.suite import Suite
+from motewatt.preparing.ciphers.modes import MODES, Inputs
+from motewatt.preparing.ciphers.references import aes
+from motewatt.preparing.ciphers.standard import seal_aes
+from motewatt.preparing.ciphers.suite import Suite
 
 AES_KEYS = st.sampled_from([16, 24, 32]).flatmap(lambda size: st.binary(min_size=size, max_size=size))
 

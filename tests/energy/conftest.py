@@ -1,8 +1,8 @@
 import pytest
 
-from motewatt.energy import pricing_for
+from motewatt.pricing import pricing_for
 from motewatt.scenario.point import Point
-from motewatt.trace import NodeTrace, Phase, SerialLine, State
+from motewatt.values.trace import NodeTrace, Phase, SerialLine, State
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motewatt.energy.bounds import Input, Quantity, ratio_of
-from motewatt.energy.compare import compare
-from motewatt.report.collect import collect_sections, tables_of
+from motewatt.analysing.ratios import compare
+from motewatt.presenting.report.collect import collect_sections, tables_of
+from motewatt.pricing.bounds import Input, Quantity, ratio_of
 
 
 @given(

@@ -3,10 +3,10 @@
 import pytest
 from pydantic import ValidationError
 
-from motewatt.boards import board_names
 from motewatt.errors import BadKeyError, PointSkipped
-from motewatt.paths import MODELS
-from motewatt.trace import State
+from motewatt.values.boards import board_names
+from motewatt.values.paths import MODELS
+from motewatt.values.trace import State
 
 FIVE_FIGURES = """\
 voltage: 3.3 V

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from motewatt.energy import Supply
+from motewatt.pricing import Supply
 
 HORIZON_S = 20_000
 

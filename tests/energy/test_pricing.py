@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motewatt.boards import board_names, load_board
-from motewatt.counters import Counters
-from motewatt.energy import COLUMNS, Pricing, price_board
-from motewatt.energy.profile import priced_boards
-from motewatt.energy.tariff import ENERGY_COLUMNS
+from motewatt.pricing import COLUMNS, Pricing, price_board
+from motewatt.pricing.profile import priced_boards
+from motewatt.pricing.tariff import ENERGY_COLUMNS
 from motewatt.scenario.keys.power import PowerKeys, model_names
-from motewatt.trace import NodeTrace, SerialLine, State
+from motewatt.values.boards import board_names, load_board
+from motewatt.values.counters import Counters
+from motewatt.values.trace import NodeTrace, SerialLine, State
 
 MODELS = [(board, model) for board in priced_boards() for model in model_names(board)]
 ONE_SECOND = {

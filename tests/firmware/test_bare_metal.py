@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from motewatt.toolchain.install import ensure_tools
+from motewatt.tools.toolchain.install import ensure_tools
 
 CHIPS = {"cc2538": (0x200000, 0x4000C000), "cc2650": (0, 0x40001000)}
 DISCARD = "/DISCARD/ : { *(.ARM.exidx*) }"

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from user_firmware import elf_file
 
-from motewatt.apps.firmware.elf import load_image
-from motewatt.boards import board_names, load_board
 from motewatt.errors import BadKeyError, InputError
-from motewatt.runner.evaluate import check
+from motewatt.preparing.apps.firmware.elf import load_image
+from motewatt.running.evaluate import check
 from motewatt.scenario.kinds import UserFile
 from motewatt.scenario.load import load_scenario
+from motewatt.values.boards import board_names, load_board
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import pytest
 from user_firmware import elf_file
 
-from motewatt.boards import board_names
+from motewatt.values.boards import board_names
 
 ROUNDS = 8
 

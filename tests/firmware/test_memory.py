@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup
 
 BOARDS = ["cc2538", "z1", "uno"]
 BENCHED = r"""

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup
-from motewatt.trace import SerialLine, Trace
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup
+from motewatt.values.trace import SerialLine, Trace
 
 PRINTER = """
 #include "hal/hal.h"

@@ -4,8 +4,8 @@ import pytest
 from assembled import assemble
 from user_firmware import elf_file
 
-from motewatt.boards import board_names, load_board
-from motewatt.build import Unit, build
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import board_names, load_board
 
 MSP430 = 'main: mov #{}, r1\n1: jmp 1b\n.section .vectors,"a"\n.word main\n'
 MEGA128 = "--target=avr -mmcu=atmega128"

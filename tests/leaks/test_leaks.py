@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from motewatt.boards import board_names
 from motewatt.errors import InputError
-from motewatt.leaks.findings import ASSESSMENT_FILE, Assessment
-from motewatt.leaks.run import check_leaks
+from motewatt.preparing.apps.bench.leaks.findings import ASSESSMENT_FILE, Assessment
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import load_scenario
+from motewatt.values.boards import board_names
+from motewatt.workflows.leaks import check_leaks
 
 HERE = Path(__file__).parent
 

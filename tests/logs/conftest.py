@@ -1,6 +1,6 @@
 import pytest
 
-from motewatt.logs.log import LogOptions, read_log
+from motewatt.producing.logs.log import LogOptions, read_log
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ import pytest
 from logwriter import HZ, PERIOD, Node, network
 
 from motewatt.cli import main
-from motewatt.logs import archive
+from motewatt.producing.logs import archive
 
 LOG = "".join(f"{line}\n" for line in network("powertrace")[0])
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from logfuzz import fuzz_once
 from logwriter import HZ, WRAP, WRAPPERS, Node, kinds, network, totals
 
-from motewatt.logs import source
+from motewatt.producing.logs import source
 
 DIALECTS = ("powertrace", "simple_energest", "energest_line")
 SAVES = {

@@ -5,7 +5,7 @@ import json
 import pytest
 from logwriter import STATES, kinds
 
-from motewatt.logs.log import LogOptions, read_log
+from motewatt.producing.logs.log import LogOptions, read_log
 
 PATTERN = r"cpu = (?P<cpu>\d+)|lpm = (?P<lpm>\d+)|deep = (?P<deep_lpm>\d+)|tx = (?P<tx>\d+)|rx = (?P<rx>\d+)"
 

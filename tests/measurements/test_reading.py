@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from motewatt.analysing.measurements.formula import parse_formula
+from motewatt.analysing.measurements.read import read_measurements
 from motewatt.errors import InputError
-from motewatt.measurements.formula import parse_formula
-from motewatt.measurements.read import read_measurements
 from motewatt.results.columns import result_columns
 
 COLUMNS = result_columns({})

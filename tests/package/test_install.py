@@ -12,7 +12,7 @@ import pytest
 from command import ROOT, motewatt
 
 from motewatt.errors import ToolError
-from motewatt.toolchain import install
+from motewatt.tools.toolchain import install
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """The same sources run on every board."""
 
-from motewatt.boards import board_names, load_board
+from motewatt.values.boards import board_names, load_board
 
 BOARDS = ["cc1310", "cc2538", "cc2650", "mica2", "uno", "z1"]
 

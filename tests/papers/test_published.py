@@ -4,10 +4,10 @@ import csv
 
 import pytest
 
-from motewatt.measurements.formula import normal, parse_formula
-from motewatt.measurements.read import read_measurements
-from motewatt.runner.run import check_scenario, manifest_for
+from motewatt.analysing.measurements.formula import normal, parse_formula
+from motewatt.analysing.measurements.read import read_measurements
 from motewatt.scenario.load import load_scenario
+from motewatt.workflows.run import check_scenario, manifest_for
 
 PAPERS = load_scenario("papers")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from motewatt.runner.evaluate import check, evaluate
+from motewatt.running.evaluate import check, evaluate
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import load_scenario
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motewatt.apps.relay import APP
-from motewatt.apps.relay.network import Network
-from motewatt.apps.relay.split import as_split
-from motewatt.apps.relay.transfers import LAST_CYCLE, turns_of
 from motewatt.errors import InputError
-from motewatt.runner.evaluate import check
-from motewatt.topology import topology_of
+from motewatt.preparing.apps.relay import APP
+from motewatt.preparing.apps.relay.network import Network
+from motewatt.preparing.apps.relay.split import as_split
+from motewatt.preparing.apps.relay.transfers import LAST_CYCLE, turns_of
+from motewatt.preparing.topology import topology_of
+from motewatt.running.evaluate import check
 
 TREE = {1: 3, 2: 3, 3: 5, 4: 5, 5: 6}
 SHARED = {"scheme": "distributed", "hops": 3}

@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from motewatt.energy.lifetime import Supply
+from motewatt.analysing.planner.model import Chain, Model, Work
+from motewatt.analysing.planner.outcome import Outcome
+from motewatt.analysing.planner.solve import solve
 from motewatt.errors import InputError
-from motewatt.planner.model import Chain, Model, Work
-from motewatt.planner.outcome import Outcome
-from motewatt.planner.plan import plan_scenario
-from motewatt.planner.solve import solve
-from motewatt.report.collect import collect_sections
+from motewatt.presenting.report.collect import collect_sections
+from motewatt.pricing.lifetime import Supply
+from motewatt.workflows.plan import plan_scenario
 
 
 def splits(rounds, nodes):

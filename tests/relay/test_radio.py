@@ -5,8 +5,8 @@ import itertools
 import pytest
 from scipy.stats import binom
 
-from motewatt.boards import load_board
-from motewatt.trace import Trace
+from motewatt.values.boards import load_board
+from motewatt.values.trace import Trace
 
 BOARDS = ["cc2538", "cc2650", "cc1310", "z1", "mica2"]
 MACS = ["tdma", "lpl", "always-on"]

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from motewatt.report.blocks import Drawing, Text
-from motewatt.report.collect import collect_sections, tables_of
+from motewatt.presenting.report.blocks import Drawing, Text
+from motewatt.presenting.report.collect import collect_sections, tables_of
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from motewatt.report.sections import alternatives, ciphers, savings, sweeps
+from motewatt.presenting.report.sections import alternatives, ciphers, savings, sweeps
 
 RELAY = {"app": "relay", "board": "z1", "hops": 2, "packets": 2, "scheme": ["end-to-end", "distributed"]}
 

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from motewatt.cache.entries import BUILDS, TRACES
-from motewatt.cache.holds import Hold, Scratch
-from motewatt.paths import tools_dir
-from motewatt.runner import finished
-from motewatt.toolchain import plugin
-from motewatt.toolchain.records import matches_its_records
+from motewatt.running import finished
+from motewatt.tools.cache.entries import BUILDS, TRACES
+from motewatt.tools.cache.holds import Hold, Scratch
+from motewatt.tools.toolchain import plugin
+from motewatt.tools.toolchain.records import matches_its_records
+from motewatt.values.paths import tools_dir
 
 LOOP = ".syntax unified\n.thumb\n.global f\n.type f,%function\nf: {}\n1: subs r2, #1\nbne 1b\nbx lr\n"
 FROM_TABLE = "void f(char *d) { extern const char count[]; for (volatile char i = *count; i; i--) {} }\n"

@@ -14,12 +14,12 @@ from unittest import mock
 import pytest
 from command import ROOT, finish, motewatt, start
 
-from motewatt.engines import EngineOptions
-from motewatt.paths import cache_dir, tools_dir
-from motewatt.runner.lab import Lab, RunOptions
-from motewatt.runner.run import run_scenario
+from motewatt.producing.engines import EngineOptions
+from motewatt.running.lab import Lab, RunOptions
 from motewatt.scenario.load import load_scenario, parse_settings
-from motewatt.toolchain import upkeep
+from motewatt.tools.toolchain import upkeep
+from motewatt.values.paths import cache_dir, tools_dir
+from motewatt.workflows.run import run_scenario
 
 SETTINGS = ["app=relay", "board=cc2538", "hops=1..6", "payload=16..80 step 16", "packets=40", "loss=10%"]
 SWEEP = [word for setting in SETTINGS for word in ("--set", setting)]

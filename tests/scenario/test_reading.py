@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from motewatt.errors import InputError
-from motewatt.runner.run import check_scenario
 from motewatt.scenario.load import bundled_scenarios, load_scenario, parse_settings
 from motewatt.scenario.schema import json_schema
-from motewatt.units import format_quantity, parse_quantity
+from motewatt.values.units import format_quantity, parse_quantity
+from motewatt.workflows.run import check_scenario
 
 CLEAN = "app: relay\nboard: cc2650\npayload: [16, 32]\ninterval: 2 s\nbattery: {1: cr2032, default: 2xaa}\n"
 

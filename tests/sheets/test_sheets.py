@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motewatt.energy.battery import read_battery
-from motewatt.energy.harvest import read_harvest
+from motewatt.analysing.measurements.read import read_measurements
 from motewatt.errors import InputError
-from motewatt.files import read_text
-from motewatt.measurements.read import read_measurements
+from motewatt.pricing.battery import read_battery
+from motewatt.pricing.harvest import read_harvest
 from motewatt.results.columns import result_columns
+from motewatt.values.files import read_text
 
 COLUMNS = result_columns({})
 KINDS = {

@@ -1,7 +1,7 @@
 import pytest
 
-from motewatt.engines import open_engine
 from motewatt.errors import ToolError
+from motewatt.producing.engines import open_engine
 
 
 @pytest.fixture(scope="session")

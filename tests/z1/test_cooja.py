@@ -12,15 +12,15 @@ from pathlib import Path
 import puppet
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.engines import EngineOptions, open_engine
-from motewatt.engines.cooja import locate
-from motewatt.engines.cooja.csc import simulation
-from motewatt.engines.cooja.records import read_records
 from motewatt.errors import PointFailed, PointSkipped, ToolError
-from motewatt.image import Image
-from motewatt.job import FunctionPhase, Job, Link, NodeSetup, PinInput, PinPhase, SerialInput, Setting
+from motewatt.preparing.build import Unit, build
+from motewatt.producing.engines import EngineOptions, open_engine
+from motewatt.producing.engines.cooja import locate
+from motewatt.producing.engines.cooja.csc import simulation
+from motewatt.producing.engines.cooja.records import read_records
+from motewatt.values.boards import load_board
+from motewatt.values.image import Image
+from motewatt.values.job import FunctionPhase, Job, Link, NodeSetup, PinInput, PinPhase, SerialInput, Setting
 
 # Cooja's COOJA.testlog for the job of exchange().
 RECORDED = Path(__file__).with_name("exchange.testlog")

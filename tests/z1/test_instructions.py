@@ -9,9 +9,9 @@ import msp430_cases
 import pytest
 from msp430_cases import State
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup, Setting
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup, Setting
 
 ROOM_BYTES = 47_900
 TBR = 0x190

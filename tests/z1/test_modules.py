@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, Link, NodeSetup, PinInput, SerialInput, Setting
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, Link, NodeSetup, PinInput, SerialInput, Setting
 
 CPUX = Setting("cpu", "Timing", ("cpux",))
 

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, NodeSetup, Setting
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, NodeSetup, Setting
 
 WIDTHS = (8, 16, 32, 64)
 FUNCTIONS = 8

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from motewatt.report.blocks import Text
-from motewatt.report.sections.engines import sections
+from motewatt.presenting.report.blocks import Text
+from motewatt.presenting.report.sections.engines import sections
 
 
 @pytest.fixture

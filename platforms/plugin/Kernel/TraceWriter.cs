@@ -4,7 +4,7 @@ using System.Text.Json;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// Writes a finished run as the JSON that src/motewatt/trace.py defines.
+// Writes a finished run as the JSON that src/motewatt/values/trace.py defines.
 public static class TraceWriter
 {
     public static void Write(Scheduler scheduler, string path)

@@ -6,7 +6,7 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Records every instruction of a bench's key schedule and operation, apart from interrupt handlers.
 // A variant compares its record with the baseline's as soon as it is whole, and leaves what it finds with the baseline.
-// src/motewatt/leaks/probe.py reads what the baseline writes.
+// src/motewatt/preparing/apps/bench/leaks/probe.py reads what the baseline writes.
 public sealed class LeakProbe : IRecordingProbe
 {
     public LeakProbe(Mote mote, HashSet<uint> functions)

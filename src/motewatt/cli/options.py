@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from motewatt.units import parse_quantity
+from motewatt.values.units import parse_quantity
 
 if TYPE_CHECKING:
-    from motewatt.runner.lab import RunOptions
+    from motewatt.running.lab import RunOptions
     from motewatt.scenario.load import Scenario
 
 MAX_JOBS = 256
@@ -68,8 +68,8 @@ def scenario_from(options: argparse.Namespace) -> "Scenario":
 
 
 def run_options_from(options: argparse.Namespace) -> "RunOptions":
-    from motewatt.engines import EngineOptions
-    from motewatt.runner.lab import RunOptions
+    from motewatt.producing.engines import EngineOptions
+    from motewatt.running.lab import RunOptions
 
     engine = EngineOptions(time_limit_s=options.time_limit, cooja=options.cooja, java=options.java)
     return RunOptions(options.jobs, not options.no_cache, options.cluster, engine)

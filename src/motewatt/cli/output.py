@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from motewatt.ci.selection import format_amount
+from motewatt.analysing.selection import format_amount
 from motewatt.cli.columns import print_columns
 from motewatt.results.store import Results, brief
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from motewatt import energy
+from motewatt import pricing
 
 STATUS = {
     "point": "An id that follows from the point's keys",
@@ -47,7 +47,7 @@ UNIT_BY_SUFFIX = {"_j": "J", "_s": "s", "_w": "W", "_a": "A", "_bytes": "B"}
 
 def result_columns(app_columns: Mapping[str, str]) -> dict[str, str]:
     """All that follow the scenario keys."""
-    return {**STATUS, **energy.COLUMNS, **FACTS, **app_columns, **INTERVALS}
+    return {**STATUS, **pricing.COLUMNS, **FACTS, **app_columns, **INTERVALS}
 
 
 def unit_of(column: str) -> str | None:

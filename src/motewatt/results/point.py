@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from motewatt.apps.protocol import NodeFacts, Observation
-from motewatt.energy import Pricing
-from motewatt.files import digest
-from motewatt.functions import function_tables
-from motewatt.image import Image
+from motewatt.preparing.apps.protocol import NodeFacts, Observation
+from motewatt.pricing import Pricing
+from motewatt.pricing.functions import function_tables
 from motewatt.results.columns import FACTS
 from motewatt.scenario.kinds import Cell
-from motewatt.trace import NodeTrace, SerialLine, Trace
+from motewatt.values.files import digest
+from motewatt.values.image import Image
+from motewatt.values.trace import NodeTrace, SerialLine, Trace
 
 Row = dict[str, Cell]
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from motewatt.energy import Pricing
 from motewatt.errors import InputError
-from motewatt.image import Image
+from motewatt.pricing import Pricing
 from motewatt.results.cells import read_table
 from motewatt.results.manifest import Manifest, read_manifest
 from motewatt.results.point import DETAILS_FILE, PHASE_AMOUNTS, TRACE_FILE
-from motewatt.trace import Trace
+from motewatt.values.image import Image
+from motewatt.values.trace import Trace
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -92,7 +92,10 @@ class Results:
     @cached_property
     def figures(self) -> "dict[str, go.Figure]":
         """The report's charts, by title."""
-        from motewatt.report.collect import charts_of, collect_sections  # the report is built on this class
+        from motewatt.presenting.report.collect import (  # the report is built on this class
+            charts_of,
+            collect_sections,
+        )
 
         return {name: chart.figure for name, chart in charts_of(collect_sections(self)).items()}
 

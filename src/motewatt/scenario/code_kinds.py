@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from motewatt.ciphers.catalogue import bundled_ciphers, normal_name
+from motewatt.scenario.ciphers import bundled_ciphers, normal_name
 from motewatt.scenario.kinds import Choice, Kind, Text, scalar
 
 _PATH_FLAGS = ("-I", "-isystem", "-iquote", "-include")

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import yaml
 
-from motewatt.decoding import readable
 from motewatt.errors import InputError, suggest
-from motewatt.files import read_text
-from motewatt.units import tidy
+from motewatt.values.decoding import readable
+from motewatt.values.files import read_text
+from motewatt.values.units import tidy
 
 # Aliases can make a small file enormous, so the count is of values after they are expanded.
 MAX_VALUES = 200_000

@@ -13,10 +13,10 @@ from typing import Any, Generic, TypeVar
 
 from pydantic_core import core_schema
 
-from motewatt.decoding import readable
 from motewatt.errors import suggest
-from motewatt.numerals import two_readings
-from motewatt.units import UNITS, format_quantity, parse_quantity, split_quantity, tidy
+from motewatt.values.decoding import readable
+from motewatt.values.numerals import two_readings
+from motewatt.values.units import UNITS, format_quantity, parse_quantity, split_quantity, tidy
 
 T = TypeVar("T")
 Cell = bool | int | float | str | None

@@ -11,14 +11,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from motewatt.decoding import readable
 from motewatt.errors import BadKeyError, InputError, suggest
-from motewatt.files import digest
-from motewatt.paths import SIMS
 from motewatt.scenario.document import Entry, key_name, parse_document, read_document
 from motewatt.scenario.kinds import File, ListOf, UserFile
 from motewatt.scenario.point import Point, kinds
 from motewatt.scenario.sweep import MAX_POINTS, values_of
+from motewatt.values.decoding import readable
+from motewatt.values.files import digest
+from motewatt.values.paths import SIMS
 
 FORMAT = 1
 FILE_KEYS = {

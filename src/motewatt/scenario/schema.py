@@ -5,7 +5,7 @@ from typing import Any
 from motewatt.scenario.kinds import Kind
 from motewatt.scenario.load import FILE_KEYS
 from motewatt.scenario.point import Point, kinds
-from motewatt.units import format_quantity
+from motewatt.values.units import format_quantity
 
 
 def json_schema() -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from motewatt.scenario.document import Entry
 from motewatt.scenario.kinds import Kind
-from motewatt.units import UNITS, split_quantity, tidy
+from motewatt.values.units import UNITS, split_quantity, tidy
 
 MAX_POINTS = 20_000
 """In one run, with repeats counted."""

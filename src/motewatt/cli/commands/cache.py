@@ -6,7 +6,7 @@ Pruning is safe while a sweep runs. Whatever is needed later is made again.
 import argparse
 
 from motewatt.errors import InputError
-from motewatt.units import parse_quantity
+from motewatt.values.units import parse_quantity
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def run(options: argparse.Namespace) -> int:
     from rich.filesize import decimal
 
     from motewatt.cli.columns import print_columns
-    from motewatt.paths import cache_dir, tools_dir
-    from motewatt.toolchain.upkeep import prune, usage
+    from motewatt.tools.toolchain.upkeep import prune, usage
+    from motewatt.values.paths import cache_dir, tools_dir
 
     if options.action:
         print(f"Freed {decimal(prune(options.older_than or 0))}.")

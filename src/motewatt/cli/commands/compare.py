@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from motewatt.errors import InputError
-from motewatt.units import split_quantity
+from motewatt.values.units import split_quantity
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from motewatt.ci.compare import compare
-    from motewatt.ci.junit import junit_xml
-    from motewatt.ci.verdict import comparison_cases, comparison_summary
+    from motewatt.analysing.compare import compare
+    from motewatt.presenting.ci.junit import junit_xml
+    from motewatt.presenting.ci.verdict import comparison_cases, comparison_summary
     from motewatt.results.folder import output_folder
     from motewatt.results.manifest import Manifest
     from motewatt.results.store import Results

@@ -11,7 +11,7 @@ from motewatt.cli import options as shared
 from motewatt.errors import MotewattError, ToolError
 
 if TYPE_CHECKING:
-    from motewatt.runner.lab import Lab
+    from motewatt.running.lab import Lab
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from motewatt.engines import EngineOptions, engine_names
-    from motewatt.runner.lab import Lab, RunOptions
+    from motewatt.producing.engines import EngineOptions, engine_names
+    from motewatt.running.lab import Lab, RunOptions
 
     print(
         f"motewatt {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
@@ -49,25 +49,25 @@ def _listed(versions: dict[str, str]) -> str:
 
 
 def _cache() -> str:
-    from motewatt.files import write_atomic
-    from motewatt.paths import cache_dir
+    from motewatt.values.files import write_atomic
+    from motewatt.values.paths import cache_dir
 
     write_atomic(cache_dir() / "CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n")
     return f"{cache_dir()}, {shutil.disk_usage(cache_dir()).free / 1e9:.0f} GB free"
 
 
 def _tools() -> str:
-    from motewatt.toolchain.install import PINS, ensure_tools
-    from motewatt.toolchain.plugin import ensure_plugin
+    from motewatt.tools.toolchain.install import PINS, ensure_tools
+    from motewatt.tools.toolchain.plugin import ensure_plugin
 
     return f"{_listed(PINS)}, in {ensure_tools(thorough=True).prefix}; the plug-in is {ensure_plugin()}"
 
 
 def _boards(lab: "Lab") -> str:
-    from motewatt.boards import board_names
-    from motewatt.runner.evaluate import evaluate
-    from motewatt.runner.run import check_scenario
+    from motewatt.running.evaluate import evaluate
     from motewatt.scenario.load import load_scenario, parse_settings
+    from motewatt.values.boards import board_names
+    from motewatt.workflows.run import check_scenario
 
     scenario = load_scenario(None, parse_settings(["app=bench", f"board={','.join(board_names())}"]))
     for result in evaluate(check_scenario(scenario), lab):

@@ -68,14 +68,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from motewatt.cli.output import print_results
-    from motewatt.energy.profile import priced_boards
     from motewatt.errors import InputError
-    from motewatt.logs.dialects import DIALECTS
-    from motewatt.logs.importer import Import, import_logs
-    from motewatt.numerals import two_readings
+    from motewatt.pricing.profile import priced_boards
+    from motewatt.producing.logs.dialects import DIALECTS
     from motewatt.scenario.keys.power import PowerKeys
     from motewatt.scenario.kinds import Choice, Count, Quantity
     from motewatt.scenario.point import kinds
+    from motewatt.values.numerals import two_readings
+    from motewatt.workflows.import_logs import Import, import_logs
 
     if options.counts and options.pattern is None:
         raise InputError(
@@ -113,7 +113,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _value(options: argparse.Namespace, key: str, kind: "Kind") -> Any:
-    from motewatt.energy.datafile import value_of
+    from motewatt.pricing.datafile import value_of
     from motewatt.scenario.document import Entry, parse_document
 
     if (text := getattr(options, key)) is None:

@@ -26,10 +26,10 @@ def run(options: argparse.Namespace) -> int:
     scenario = shared.scenario_from(options)
 
     from motewatt.cli.output import print_results
-    from motewatt.leaks.assess import INPUTS
-    from motewatt.leaks.run import check_leaks
-    from motewatt.runner.lab import Lab
-    from motewatt.runner.progress import Progress
+    from motewatt.preparing.apps.bench.leaks.assess import INPUTS
+    from motewatt.running.lab import Lab
+    from motewatt.running.progress import Progress
+    from motewatt.workflows.leaks import check_leaks
 
     with Lab(shared.run_options_from(options)) as lab:
         results = check_leaks(scenario, options.out, lab, Progress(), options.inputs or INPUTS)

@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
     from rich.console import Console
     from rich.table import Table
 
-    from motewatt.catalogue import TOPICS
+    from motewatt.presenting.catalogue import TOPICS
     from motewatt.scenario.schema import json_schema
 
     if options.topic == "schema":

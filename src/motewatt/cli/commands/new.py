@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from motewatt.errors import InputError, suggest
-from motewatt.paths import MODELS
+from motewatt.values.paths import MODELS
 
 _NEXT_STEP = {
     "scenario": "motewatt run {}",
@@ -58,9 +58,9 @@ def _kind_and_path(options: argparse.Namespace) -> tuple[str, Path]:
 
 
 def _files(kind: str, path: Path, csc: Path | None) -> tuple[dict[Path, str], list[str]]:
-    from motewatt import starters
-    from motewatt.ciphers.starter import starter_files
-    from motewatt.starters.from_csc import scenario_from_csc
+    from motewatt.preparing.ciphers.starter import starter_files
+    from motewatt.presenting import starters
+    from motewatt.presenting.starters.from_csc import scenario_from_csc
 
     if csc:
         text, advice = scenario_from_csc(csc, path.parent)

@@ -14,11 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     scenario = shared.scenario_from(options)
 
+    from motewatt.analysing.planner.outcome import ATTACHMENT, PLAN_FILE, Outcome
     from motewatt.cli.output import print_results
-    from motewatt.planner.outcome import ATTACHMENT, PLAN_FILE, Outcome
-    from motewatt.planner.plan import plan_scenario
-    from motewatt.runner.lab import Lab
-    from motewatt.runner.progress import Progress
+    from motewatt.running.lab import Lab
+    from motewatt.running.progress import Progress
+    from motewatt.workflows.plan import plan_scenario
 
     with Lab(shared.run_options_from(options)) as lab:
         results = plan_scenario(scenario, options.out, lab, Progress())

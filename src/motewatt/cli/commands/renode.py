@@ -13,10 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from motewatt.cache.holds import Scratch
-    from motewatt.engines import EngineOptions
-    from motewatt.engines.renode import monitor
-    from motewatt.toolchain.plugin import ensure_plugin
+    from motewatt.producing.engines import EngineOptions
+    from motewatt.producing.engines.renode import monitor
+    from motewatt.tools.cache.holds import Scratch
+    from motewatt.tools.toolchain.plugin import ensure_plugin
 
     script: Path | None = options.script
     if script and not script.is_file():
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _mirror(script: Path, scratch: Path) -> Path:
     """The script's surroundings, as links. Renode reads its own folder's path as Monitor text."""
-    from motewatt.engines.renode.script import TRACE_FILE
+    from motewatt.producing.engines.renode.script import TRACE_FILE
 
     folder = scratch / "points" / "current"
     folder.mkdir(parents=True)

@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from motewatt.cli.output import print_doubts
+    from motewatt.presenting.publish import publish
     from motewatt.results.folder import output_folder
-    from motewatt.results.publish import publish
     from motewatt.results.store import Results
 
     results = Results(options.folder)

@@ -16,9 +16,9 @@ def run(options: argparse.Namespace) -> int:
     scenario = shared.scenario_from(options)
 
     from motewatt.cli.output import print_results
-    from motewatt.runner.lab import Lab
-    from motewatt.runner.progress import Progress
-    from motewatt.runner.run import run_scenario
+    from motewatt.running.lab import Lab
+    from motewatt.running.progress import Progress
+    from motewatt.workflows.run import run_scenario
 
     with Lab(shared.run_options_from(options)) as lab:
         results = run_scenario(scenario, options.out, lab, Progress())

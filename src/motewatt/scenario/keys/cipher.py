@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from motewatt.ciphers.modes import MODES
+from motewatt.preparing.ciphers.modes import MODES
 from motewatt.scenario.code_kinds import CipherName, CompilerFlags, Flags, Identifier
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import Choice, Count, File, Hex, ListOf, UserFile

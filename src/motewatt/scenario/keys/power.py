@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from motewatt.errors import suggest
-from motewatt.paths import MODELS
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import ByNode, Choice, File, Kind, PerNode, Quantity, Share, UserFile, scalar
-from motewatt.units import UNITS, tidy
+from motewatt.values.paths import MODELS
+from motewatt.values.units import UNITS, tidy
 
 DEFAULT_MODEL = "datasheet"
 DEFAULT_BATTERY = "2xaa"

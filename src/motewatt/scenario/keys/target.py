@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from motewatt.boards import board_names, timing_names
-from motewatt.engines import engine_names
+from motewatt.producing.engines import engine_names
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import Choice, Count
+from motewatt.values.boards import board_names, timing_names
 
 
 class TargetKeys(Keys):

@@ -1,0 +1,1 @@
+"""From results to verdicts: budgets, comparisons, measurements, plans and leaks."""

@@ -1,0 +1,87 @@
+"""Budgets: limits on result columns that every matching row must keep."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pandas as pd
+
+from motewatt.analysing.selection import (
+    Selection,
+    describe_selection,
+    format_amount,
+    parse_amount,
+    parse_selection,
+    select,
+)
+from motewatt.errors import suggest
+from motewatt.results.manifest import Check
+from motewatt.results.point import PHASE_AMOUNTS
+from motewatt.results.store import Results, plain
+from motewatt.scenario.document import Entry, key_name
+from motewatt.scenario.kinds import scalar
+
+_NOT_AMOUNTS = ("point", "status", "reason", "node", "role", "output_hex", "verified")
+
+
+@dataclass(frozen=True)
+class Budget:
+    column: str
+    low: float | None
+    high: float | None
+    where: Selection
+    origin: str = ""
+
+    @property
+    def name(self) -> str:
+        bounds = ((self.low, "at least"), (self.high, "at most"))
+        limits = " and ".join(f"{w} {format_amount(b, self.column)}" for b, w in bounds if b is not None)
+        return f"{self.column} {limits}" + (f" where {describe_selection(self.where)}" if self.where else "")
+
+    def rows(self, results: Results) -> pd.DataFrame:
+        """Those that match and have a value in the column."""
+        table = results.ok
+        if "phase" in self.where:
+            about = table[[*results.manifest.keys, "point", "node", "role"]]
+            table = (
+                results.phases.merge(about, on=["point", "node"]) if len(results.phases) else results.phases
+            )
+        return select(table, self.where).dropna(subset=[self.column])
+
+    def check(self, results: Results) -> Check:
+        rows = self.rows(results)
+        if rows.empty:
+            return Check(name=self.name, passed=False, message=f"No row matches and has a `{self.column}`.")
+        values = rows[self.column].astype(float)
+        above = [] if self.high is None else [values - self.high]
+        below = [] if self.low is None else [self.low - values]
+        over = pd.concat([*above, *below], axis="columns").max(axis="columns")
+        # Columns hold 15 digits, so a value that equals its limit must not fail on the sixteenth.
+        broken = int((over > 1e-14 * values.abs().clip(upper=1e30)).sum())
+        worst = rows.iloc[int(over.argmax())]
+        place = f"node {plain(worst['node'])} {results.label(worst['point'])}".strip()
+        amount = format_amount(worst[self.column], self.column, 6 if broken else 4)
+        if broken:
+            message = f"{broken} of {len(rows)} rows break it. The worst is {amount}, on {place}."
+        else:
+            message = f"Holds on {len(rows)} of {len(rows)} rows. The closest is {amount}, on {place}."
+        return Check(name=self.name, passed=not broken, message=message)
+
+
+def parse_budget(entry: Entry, columns: Collection[str]) -> Budget:
+    fields = entry.fields(("column", "min", "max", "where"), "a budget")
+    if "column" not in fields or not {"min", "max"} & fields.keys():
+        raise entry.error("a budget needs a `column` and a `max` or `min`: {column: energy_j, max: 2 mJ}.")
+    where = parse_selection(fields["where"]) if "where" in fields else {}
+    known = PHASE_AMOUNTS if "phase" in where else [name for name in columns if name not in _NOT_AMOUNTS]
+    column = key_name(str(fields["column"].plain()))
+    if column not in known:
+        raise fields["column"].error(f"a budget cannot limit '{column}'. {suggest(column, known)}")
+    limits: dict[str, float] = {}
+    for bound in {"min", "max"} & fields.keys():
+        try:
+            limits[bound] = parse_amount(scalar(fields[bound].plain() or ""), column)
+        except ValueError as error:
+            raise fields[bound].error(f"{bound}: {error}") from None
+    if limits.get("min", -float("inf")) > limits.get("max", float("inf")):
+        raise fields["min"].error("min: is above max, so the budget can never hold.")
+    return Budget(column, limits.get("min"), limits.get("max"), where, entry.where)

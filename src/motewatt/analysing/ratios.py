@@ -1,0 +1,148 @@
+"""Two sets of result rows compared, with the errors that they share cancelled."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from typing import Any, Literal
+
+import pandas as pd
+
+from motewatt.pricing.bounds import Comparison, Input, Quantity, Setting, ratio_of
+from motewatt.pricing.counted import Times
+from motewatt.pricing.currents import OVERHEAD, TX
+from motewatt.pricing.pricing import RUN, Pricing
+from motewatt.results.store import Results, plain
+from motewatt.values.trace import State
+
+Measure = Literal["energy_j", "cipher_energy_j", "power_w", "lifetime_s"]
+Row = Mapping[Hashable, Any]
+_Parts = dict[tuple[Input, Input | None], float]
+"""Volt-seconds, by the current that they multiply and the timing error that stretches them."""
+
+# A timing model's error differs from program to program, so it cancels only between runs of the same code.
+_CODE_KEYS = (
+    *("app", "cipher", "mode", "operation", "aes_wait", "coprocessor_port", "optimize"),
+    *("source", "function", "cflags", "firmware"),
+)
+
+
+def compare(
+    results: Results, a: pd.DataFrame, b: pd.DataFrame, by: Measure = "energy_j"
+) -> Comparison | None:
+    """a over b. Each is some rows of `results.ok`: energies add up, power is the mean, lifetime the least.
+
+    None if a side has no value, or the ratio would divide by zero.
+    """
+    above, below = quantity(results, a, by), quantity(results, b, by)
+    return ratio_of(above, below) if above and below else None
+
+
+def quantity(results: Results, rows: pd.DataFrame, by: Measure) -> Quantity | None:
+    records = rows[rows[by].notna()].to_dict("records")
+    if not records:
+        return None
+    if by == "lifetime_s":
+        lives = [_lifetime(results, row) for row in records]
+        inputs = dict.fromkeys(item for life in lives for item in life.inputs)
+        return Quantity(tuple(inputs), lambda setting: min(life.value(setting) for life in lives))
+    total: _Parts = defaultdict(float)
+    for row in records:
+        for key, volt_s in _parts(results, row, by).items():
+            total[key] += volt_s / (row["duration_s"] * len(records) if by == "power_w" else 1)
+    return _energy(total)
+
+
+def phase_times(results: Results, point: str, node: object, phase: str) -> Times:
+    """A node's seconds in each joint state, from states.csv."""
+    return [
+        (State(cpu=cpu, radio=radio, tx_dbm=0 if pd.isna(dbm) else dbm, accelerator=accelerator), seconds)
+        for cpu, radio, dbm, accelerator, seconds in _states_of(results, point).get((plain(node), phase), ())
+    ]
+
+
+def figure_words(name: str) -> str:
+    """A figure of a model, as part of a sentence."""
+    section, _, state = name.partition(".")
+    if name.startswith(TX):
+        return f"the TX current at {name.rpartition('.')[2]} dBm"
+    if name in (OVERHEAD, "radio.rx"):
+        return "the board's overhead" if name == OVERHEAD else "the RX current"
+    if "-to-" in state:
+        return "the depth of sleep"
+    if section == "cpu_with_radio":
+        return f"what the {state} CPU adds to the radio's current"
+    return f"the {section.replace('cpu', 'CPU')}'s {state} current"
+
+
+@functools.lru_cache(maxsize=1)
+def _places(results: Results) -> Mapping[Hashable, Any]:
+    return results.states.groupby("point").indices
+
+
+@functools.lru_cache(maxsize=64)
+def _states_of(results: Results, point: str) -> dict[tuple[str, str], list[list[Any]]]:
+    rows = results.states.iloc[_places(results).get(point, [])]
+    found = defaultdict(list)
+    columns = ("node", "phase", "cpu", "radio", "tx_dbm", "accelerator", "time_s")
+    for node, phase, *rest in zip(*(rows[name].tolist() for name in columns), strict=True):
+        found[plain(node), phase].append(rest)
+    return found
+
+
+def _parts(results: Results, row: Row, by: Measure) -> _Parts:
+    pricing = results.pricing(row["point"])
+    tariff, of_cipher = pricing.tariff, by == "cipher_energy_j"
+    code = repr([None if pd.isna(row.get(key)) else row[key] for key in _CODE_KEYS])
+    parts: _Parts = defaultdict(float)
+    for state, seconds in phase_times(results, row["point"], row["node"], "cipher" if of_cipher else RUN):
+        for term in tariff.terms(state):
+            if term.is_work or not of_cipher:
+                timing = _timing(pricing, term.timing, code) if term.timing else None
+                parts[_current(pricing, term.figure), timing] += (
+                    tariff.model.voltage_v * term.weight * seconds
+                )
+    if of_cipher and (all_calls_j := sum(current.typical * volt_s for (current, _), volt_s in parts.items())):
+        return {key: volt_s * row[by] / all_calls_j for key, volt_s in parts.items()}
+    return parts
+
+
+def _energy(parts: _Parts) -> Quantity:
+    def value(setting: Setting) -> float:
+        return sum(
+            volt_s * setting[current] * (setting[timing] if timing else 1)
+            for (current, timing), volt_s in parts.items()
+        )
+
+    return Quantity(tuple(dict.fromkeys(item for key in parts for item in key if item)), value)
+
+
+def _lifetime(results: Results, row: Row) -> Quantity:
+    pricing, node = results.pricing(row["point"]), plain(row["node"])
+    supply, battery = pricing.supply(node), pricing.batteries[pricing.power_of(node).battery or ""]
+    assert supply
+    ends = (battery.low_c / battery.capacity_c, 1, battery.high_c / battery.capacity_c)
+    size = Input(f"the capacity of the {battery.name} battery", battery.name, *ends, battery.verified != "no")
+    energy, supplies = _energy(_parts(results, row, "energy_j")), {end: supply.scaled(end) for end in ends}
+    return Quantity(
+        (*energy.inputs, size),
+        lambda setting: supplies[setting[size]].lifetime_s(energy.value(setting) / row["duration_s"]),
+    )
+
+
+def _current(pricing: Pricing, name: str) -> Input:
+    figure = pricing.tariff.figure(name)
+    ends = (figure.low_a, figure.current_a, figure.high_a)
+    return Input(
+        f"{figure_words(name)} on the {pricing.board}",
+        f"{pricing.board} {name}",
+        *ends,
+        figure.verified != "no",
+    )
+
+
+def _timing(pricing: Pricing, part: str, code: str) -> Input:
+    timing = pricing.tariff.timing[part]
+    name = f"the {'CPU' if part == 'cpu' else part}'s timing on the {pricing.board}"
+    return Input(
+        name, f"{name} {timing.basis} {code}", 1 - timing.error, 1, 1 + timing.error, timing.measured
+    )

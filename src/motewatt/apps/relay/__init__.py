@@ -1,5 +1,0 @@
-"""The `relay` app: sources, relays and a sink that share a cipher's work."""
-
-from motewatt.apps.relay.app import RelayApp
-
-APP = RelayApp()

@@ -1,8 +1,0 @@
-"""The user's own Cooja, headless. It runs the Z1."""
-
-from motewatt.engines.cooja.engine import CoojaEngine
-from motewatt.engines.protocol import EngineOptions
-
-
-def open_engine(options: EngineOptions) -> CoojaEngine:
-    return CoojaEngine(options)

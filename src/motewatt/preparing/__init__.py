@@ -1,0 +1,1 @@
+"""From a point to a job: apps, ciphers, builds and layouts."""

@@ -1,0 +1,40 @@
+"""A bench with `power_trace`: the leak check also runs, and its modelled power trace goes into the report."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from motewatt.preparing.apps import bench
+from motewatt.preparing.apps.bench.leaks.assess import assess
+from motewatt.preparing.apps.protocol import Experiment, Observation, Simulate
+from motewatt.scenario.point import Point
+from motewatt.values.trace import Trace
+
+DETAIL = "power_trace"
+
+
+class TracedBench:
+    keys = bench.APP.keys | {"power_trace"}
+    columns: ClassVar[Mapping[str, str]] = {
+        **bench.APP.columns,
+        "power_trace_rounds": "How many rounds the modelled power trace marks, with `power_trace`",
+    }
+
+    def check(self, point: Point) -> Point:
+        return bench.APP.check(point)
+
+    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+        experiment = bench.APP.prepare(point, simulate)
+        assessment = assess(point, simulate)
+
+        def observe(trace: Trace) -> Observation:
+            observation = experiment.observe(trace)
+            (facts,) = observation.nodes
+            facts = replace(facts, more={**facts.more, "power_trace_rounds": len(assessment.power.rounds)})
+            details = {**observation.details, DETAIL: assessment.model_dump(mode="json")}
+            return replace(observation, nodes=(facts,), details=details)
+
+        return replace(experiment, observe=observe)
+
+
+APP = TracedBench()

@@ -1,0 +1,91 @@
+"""Sets up one node for a user's firmware: its id, its inputs and its phases."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from motewatt.errors import BadKeyError, suggest
+from motewatt.preparing.apps.firmware.elf import load_image
+from motewatt.scenario.point import Point
+from motewatt.values.boards import Board
+from motewatt.values.image import Image, Symbol
+from motewatt.values.job import FunctionPhase, NodeSetup, PinInput, PinPhase, SerialInput, Setting
+
+
+def to_ns(seconds: float) -> int:
+    return round(seconds * 1e9)
+
+
+def node_setup(point: Point, board: Board, node: int) -> NodeSetup:
+    """Raises BadKeyError."""
+    file = point.firmware.of(node) if point.firmware else None
+    if not file:
+        raise BadKeyError("firmware", f"names no file for node {node}. Add one, or a `default`.")
+    image = load_image(file, board)
+    ids = [
+        (field, bytes.fromhex(field.template.format(high=f"{node >> 8:02x}", low=f"{node & 0xFF:02x}")))
+        for field in board.node_id
+    ]
+    return NodeSetup(
+        node,
+        image,
+        memory=tuple((field.symbol, data) for field, data in ids if field.symbol in image.symbols),
+        settings=tuple(
+            Setting("mote", "Load", (field.address, data)) for field, data in ids if field.address is not None
+        ),
+        inputs=tuple(_inputs(point, board, node)),
+        phases=tuple(_phases(point, board, image)),
+        profile=bool(point.profile),
+        stacks="any",
+    )
+
+
+def check_phases(point: Point, board: Board, nodes: Sequence[NodeSetup]) -> None:
+    """Each phase must be in the firmware of some node."""
+    found = {phase.name for node in nodes for phase in node.phases}
+    for name, mark in point.phases:
+        if name not in found:
+            near = suggest(mark, {f.name for node in nodes for f in _named_functions(node.image)})
+            inlined = "A function that was inlined needs __attribute__((noinline))."
+            problem = f"'{mark}' is neither a function of the firmware nor a pin like {board.pins.example}."
+            raise BadKeyError("phases", f"{problem} {near if near.startswith('Did') else inlined}")
+
+
+def _inputs(point: Point, board: Board, node: int) -> Iterator[SerialInput | PinInput]:
+    for time_s, line in (point.uart_input.of(node) if point.uart_input else None) or ():
+        ended = line if line.endswith(("\n", "\r")) else f"{line}\n"
+        yield SerialInput(_input_time_ns("uart_input", time_s, point), ended.encode(errors="replace"))
+    for time_s, levels in (point.gpio_input.of(node) if point.gpio_input else None) or ():
+        for name, level in levels:
+            if not (pin := _pin(name, board)):
+                problem = f"'{name}' is not a pin of the {board.name}. Write it like {board.pins.example}."
+                raise BadKeyError("gpio_input", problem)
+            yield PinInput(_input_time_ns("gpio_input", time_s, point), *pin, level)
+
+
+def _input_time_ns(key: str, time_s: float, point: Point) -> int:
+    if time_s >= point.duration:
+        raise BadKeyError(key, f"{time_s:g} s is past the end of `duration`, which is {point.duration:g} s.")
+    return to_ns(time_s)
+
+
+def _pin(name: str, board: Board) -> tuple[int, int] | None:
+    """Its port and its number."""
+    if not (match := re.fullmatch(board.pins.pattern, name, re.IGNORECASE | re.ASCII)):
+        return None
+    port = match.groupdict().get("port")
+    return board.pins.ports.upper().index(port.upper()) if port else 0, int(match["pin"])
+
+
+def _phases(point: Point, board: Board, image: Image) -> Iterator[FunctionPhase | PinPhase]:
+    """Those that this image has."""
+    for name, mark in point.phases:
+        # The compiler may have made copies, such as send.isra.0, in place of the function.
+        copies = {f.address for f in _named_functions(image) if mark in (f.name, f.name.partition(".")[0])}
+        yield from (FunctionPhase(name, address) for address in sorted(copies))
+        if not copies and (pin := _pin(mark, board)):
+            yield PinPhase(name, *pin)
+
+
+def _named_functions(image: Image) -> list[Symbol]:
+    """With static functions that share a name, and names that share an address."""
+    return [*image.functions, *(symbol for symbol in image.symbols.values() if symbol.is_function)]

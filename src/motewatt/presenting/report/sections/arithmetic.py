@@ -1,0 +1,121 @@
+"""From ticks to joules, step by step for each node, with the source of each current."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import pandas as pd
+
+from motewatt.analysing.ratios import phase_times
+from motewatt.presenting.report.blocks import Block, Choice, Section, Table, Text
+from motewatt.pricing import Pricing
+from motewatt.pricing.counted import Times
+from motewatt.pricing.datafile import VERIFIED_WORDS
+from motewatt.pricing.pricing import RUN, stretch
+from motewatt.pricing.tariff import ENERGY_COLUMNS
+from motewatt.results.store import Results, plain
+from motewatt.values.counters import COUNTERS, Counters
+
+ORDER = 80
+
+_MAX_POINTS = 6
+_MAX_NODES = 150
+_ENOUGH_NODES = 40
+
+
+def sections(results: Results) -> Iterator[Section]:
+    options: dict[str, list[Block]] = {}
+    nodes_shown = 0
+    for point in results.examples(_MAX_POINTS):
+        rows = results.ok[(results.ok["point"] == point) & results.ok["energy_j"].notna()]
+        if len(rows) and (nodes_shown < _ENOUGH_NODES or results.focus):
+            options[results.label(point) or point] = _point_blocks(results, point, list(rows["node"]))
+            nodes_shown += len(rows)
+    if options:
+        blocks: list[Block] = [Choice("Point", options)]
+        if len(options) < len(results.manifest.points):
+            blocks.append(Text("For any other point, run: motewatt report FOLDER --point ID"))
+        yield Section("From ticks to joules", blocks)
+
+
+def _point_blocks(results: Results, point: str, nodes: list[object]) -> list[Block]:
+    pricing, trace = results.pricing(point), results.trace(point)
+    traced = {str(node.id): node for node in (trace.nodes if trace else ())}
+    used: dict[str, None] = {}
+    by_node: dict[str, list[Block]] = {}
+    for name in map(plain, nodes[:_MAX_NODES]):
+        node, blocks = traced.get(name), by_node.setdefault(name, [])
+        if node and (counters := pricing.own_count(node)):
+            steps = _steps(pricing.counted_times(counters, node), pricing, used, counters.tick_hz)
+            caption = _count_in_words(counters, pricing)
+            if (factor := stretch(node, counters)) != 1:
+                caption += f" powertrace_energy_j is {factor:.4g} times the sum, to cover all the time after warm_up."
+            blocks.append(Table("By the firmware's count", steps, caption))
+        if not node or node.run:
+            steps = _steps(phase_times(results, point, name, RUN), pricing, used, None)
+            blocks.append(
+                Table("By the exact times", steps, f"energy_j = time_s × current_a × {_volts(pricing)}.")
+            )
+    more = [Text(f"These are the first {_MAX_NODES} nodes. states.csv has all.")] * (len(nodes) > _MAX_NODES)
+    return [Choice("Node", by_node), *more, _sources(pricing, list(used))]
+
+
+def _volts(pricing: Pricing) -> str:
+    return f"{pricing.tariff.model.voltage_v:g} V"
+
+
+def _count_in_words(counters: Counters, pricing: Pricing) -> str:
+    counts = ", ".join(
+        f"{name} {ticks:,}" for name in COUNTERS if (ticks := getattr(counters, name)) is not None
+    )
+    return (
+        f"It counted {counts} ticks. time_s = ticks ÷ {counters.tick_hz:,.10g} Hz, and energy_j = time_s × current_a × "
+        f"{_volts(pricing)}. The radio is taken to be on during light sleep first, and then while the CPU runs."
+    )
+
+
+def _steps(times: Times, pricing: Pricing, used: dict[str, None], tick_hz: float | None) -> pd.DataFrame:
+    """One row for each result column and figure. Notes the figures in `used`."""
+    tariff = pricing.tariff
+    seconds: dict[tuple[str, str], float] = defaultdict(float)
+    for state, time_s in times:
+        for term in tariff.terms(state):
+            seconds[term.column, term.figure] += time_s * term.weight
+    rows: list[dict[str, object]] = []
+    for column, name in sorted(seconds, key=lambda key: ENERGY_COLUMNS.index(key[0])):
+        figure, time_s = tariff.figure(name), seconds[column, name]
+        used[name] = None
+        rows.append(
+            {
+                "column": column,
+                "figure": name,
+                **({"ticks": round(time_s * tick_hz, 2)} if tick_hz else {}),
+                "time_s": time_s,
+                "current_a": figure.current_a,
+                "energy_j": time_s * figure.current_a * tariff.model.voltage_v,
+                "trust": VERIFIED_WORDS[figure.verified],
+            }
+        )
+    return pd.DataFrame([*rows, {"column": "in all", "energy_j": pricing.total(times).energy_j}])
+
+
+def _sources(pricing: Pricing, names: list[str]) -> Table:
+    model = pricing.tariff.model
+    rows = [
+        {
+            "figure": name,
+            "current_a": figure.current_a,
+            "low_a": figure.low_a,
+            "high_a": figure.high_a,
+            "trust": VERIFIED_WORDS[figure.verified],
+            "source": ". ".join(
+                filter(None, (figure.source.rstrip("."), figure.note, f"Range: {figure.range}."))
+            ),
+        }
+        for name in sorted(names)
+        if (figure := pricing.tariff.figure(name))
+    ]
+    caption = f"{model.title}, at {_volts(pricing)}. "
+    if model.whole_chip:
+        caption += "RX and TX hold a sleeping CPU, so with the radio on the CPU adds only its cpu_with_radio figure. "
+    caption += "Second-hand: read where another quotes the source. Unverified: recalled or estimated."
+    return Table("Where the currents come from", pd.DataFrame(rows), caption)

@@ -1,0 +1,199 @@
+"""Current models: what a board draws in each power state, read from models/currents/ or a user's file."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from motewatt.errors import PointSkipped
+from motewatt.pricing.datafile import Fields, Record, Verified, open_fields, value_of
+from motewatt.pricing.profile import BoardProfile
+from motewatt.scenario.document import Entry
+from motewatt.scenario.keys.power import model_names
+from motewatt.scenario.kinds import Choice, Count, Kind, Quantity, scalar
+from motewatt.values.paths import MODELS
+from motewatt.values.units import UNITS, format_quantity, split_quantity
+
+ASSUMED_SPREAD = 0.15
+"""Of a figure that has no range: about how far a measured OpenMote lies from its datasheet."""
+TX = "radio.tx"
+OVERHEAD = "board_overhead"
+
+_SECTIONS = ("cpu", "cpu_with_radio", "radio", "accelerator")
+_KEYS = ("title", "board", "extends", "voltage", "min_voltage", "radio_currents", "sources")
+_FIGURE_KEYS = ("current", "low", "high", "range", "source", "verified", "note")
+_RADIO_STATES = ("rx", "tx", "off", "idle", "power-down")
+_ACCELERATOR_STATES = ("idle", "busy", "coprocessor-idle", "coprocessor-busy")
+_VOLTS = Quantity("V", 0.5, 48)
+
+
+class Figure(Record):
+    current_a: float
+    low_a: float
+    high_a: float
+    range: str
+    """Where the two bounds come from."""
+    source: str
+    verified: Verified
+    note: str = ""
+
+
+class CurrentModel(Record):
+    name: str
+    title: str
+    voltage_v: float
+    min_voltage_v: float | None
+    """Below this the node stops."""
+    whole_chip: bool
+    """Whether the RX and TX figures already hold a sleeping CPU."""
+    figures: dict[str, Figure]
+    """By the path in the file: `cpu.active`, `radio.rx`, `radio.tx.-5`, `board_overhead`."""
+
+
+class _Draw(Kind):
+    """A current, or a power, which is divided by the model's voltage."""
+
+    def __init__(self, voltage_v: float) -> None:
+        self.voltage_v = voltage_v
+
+    def parse(self, raw: object, folder: Path) -> float:
+        if split_quantity(scalar(raw))[1] in UNITS["W"]:
+            return Quantity("W", 0, 10).parse(raw, folder) / self.voltage_v
+        return Quantity("A", 0, 2).parse(raw, folder)
+
+
+def bundled_model(name: str, board: BoardProfile) -> CurrentModel:
+    if name not in (names := model_names(board.name)):
+        raise PointSkipped(f"the {board.name} has no current model '{name}', only: {', '.join(names)}.")
+    return read_model(MODELS / "currents" / board.name / f"{name}.yaml", name, board)
+
+
+def read_model(path: Path, name: str, board: BoardProfile) -> CurrentModel:
+    fields = open_fields(path, (*_KEYS, *_SECTIONS, OVERHEAD), "a current model")
+    if (meant_for := fields.text("board", board.name).lower()) != board.name:
+        raise PointSkipped(f"the current model '{name}' is for the {meant_for}, not the {board.name}.")
+    base = None
+    if "extends" in fields:
+        base = bundled_model(fields.get("extends", Choice(*model_names(board.name))), board)
+    voltage_v = (
+        fields.get("voltage", _VOLTS, base.voltage_v) if base else fields.need("voltage", _VOLTS, "3 V")
+    )
+    figures = dict(_figures(fields, board, voltage_v, name))
+    inherited = base.figures if base else {}
+    if any(key.startswith(TX) for key in figures):
+        inherited = {key: figure for key, figure in inherited.items() if not key.startswith(TX)}
+    if any(f"cpu.{column}" in figures for column in ("lpm", "deep_lpm")):
+        replaced = {
+            f"cpu.{state}" for state, column in board.cpu_states.items() if f"cpu.{column}" in figures
+        }
+        inherited = {key: figure for key, figure in inherited.items() if key not in replaced}
+    combined = fields.get("radio_currents", Choice("added", "whole-chip"))
+    model = CurrentModel(
+        name=name,
+        title=fields.text("title", name),
+        voltage_v=voltage_v,
+        min_voltage_v=fields.get("min_voltage", _VOLTS, base and base.min_voltage_v),
+        whole_chip=combined == "whole-chip" if combined else bool(base and base.whole_chip),
+        figures=inherited | figures,
+    )
+    _check_complete(model, fields, board)
+    return model
+
+
+def _figures(
+    fields: Fields, board: BoardProfile, voltage_v: float, name: str
+) -> Iterator[tuple[str, Figure]]:
+    sources = fields.entries["sources"].plain() if "sources" in fields else {}
+    if not isinstance(sources, dict) or not all(isinstance(text, str) for text in sources.values()):
+        raise fields.entries["sources"].error("sources must be `name: citation` pairs.")
+    for key, entry in _figure_entries(fields, board):
+        yield key, _figure(entry, key, _Draw(voltage_v), sources, name)
+
+
+def _figure_entries(fields: Fields, board: BoardProfile) -> Iterator[tuple[str, Entry]]:
+    cpu_states = dict.fromkeys((*board.cpu_states, "active", "lpm", "deep_lpm"))
+    known = (cpu_states, cpu_states, _RADIO_STATES, _ACCELERATOR_STATES)
+    for section, states in zip(_SECTIONS, known, strict=True):
+        for state, entry in _states(fields, section, states).items():
+            key = f"{section}.{state}"
+            if key == TX and isinstance(entry.value, dict):
+                yield from _tx_entries(entry, entry.value)
+            else:
+                yield (f"{TX}.0" if key == TX else key), entry
+    if OVERHEAD in fields:
+        yield OVERHEAD, fields.entries[OVERHEAD]
+
+
+def _states(fields: Fields, section: str, states: Collection[str]) -> dict[str, Entry]:
+    if section not in fields:
+        return {}
+    by_key = {state.replace("-", "_"): state for state in states}
+    return {by_key[key]: entry for key, entry in fields.entries[section].fields(by_key, section).items()}
+
+
+def _tx_entries(entry: Entry, written: dict[str, Entry]) -> Iterator[tuple[str, Entry]]:
+    """`tx` is one figure, or a figure for each level."""
+    if not written or any(key.lower() in _FIGURE_KEYS for key in written):
+        yield f"{TX}.0", entry
+        return
+    levels = set()
+    for level, item in written.items():
+        dbm = value_of(Entry(level, item.where), Count(-50, 40, "dBm"), "a level of tx")
+        if dbm in levels:
+            raise item.error(f"{dbm} dBm is given twice. Keep one.")
+        levels.add(dbm)
+        yield f"{TX}.{dbm}", item
+
+
+def _figure(entry: Entry, key: str, draw: _Draw, sources: dict[str, str], model: str) -> Figure:
+    if not isinstance(entry.value, dict):
+        value_of(entry, draw, key)
+        entry = Entry({"current": entry}, entry.where)
+    fields = Fields(entry, _FIGURE_KEYS, key)
+    current_a = fields.need("current", draw, "5.9 mA")
+    low_a = fields.get("low", draw, current_a * (1 - ASSUMED_SPREAD))
+    high_a = fields.get("high", draw, current_a * (1 + ASSUMED_SPREAD))
+    if not low_a <= current_a <= high_a:
+        low, typical, high = (format_quantity(value, "A") for value in (low_a, current_a, high_a))
+        raise entry.error(f"{key}: {typical} is not between its low, {low}, and its high, {high}.")
+    basis = [fields.text("range", "as given")] if "low" in fields or "high" in fields else []
+    if missing := [side for side in ("low", "high") if side not in fields]:
+        basis.append(f"{' and '.join(missing)} assumed, {ASSUMED_SPREAD:.0%} off")
+    source = fields.text("source", model)
+    return Figure(
+        current_a=current_a,
+        low_a=low_a,
+        high_a=high_a,
+        range="; ".join(basis),
+        source=" ".join(sources.get(source, source).split()),
+        verified=fields.verified(),
+        note=fields.text("note"),
+    )
+
+
+def cpu_figure(model: CurrentModel, state: str, column: str) -> str | None:
+    """The name under `cpu` that prices a state: its own, or else that of its column."""
+    general = {"cpu": ("active",), "lpm": ("lpm",), "deep_lpm": ("deep_lpm", "lpm")}[column]
+    return next((name for name in (state, *general) if f"cpu.{name}" in model.figures), None)
+
+
+def _check_complete(model: CurrentModel, fields: Fields, board: BoardProfile) -> None:
+    def complain(section: str, problem: str) -> None:
+        raise fields.entries.get(section, fields.entry).error(problem)
+
+    for state, column in board.cpu_states.items():
+        if not cpu_figure(model, state, column):
+            general = "active" if column == "cpu" else column
+            either = f"`{state}`" + (f", or `{general}` for all such states" if general != state else "")
+            complain("cpu", f"under `cpu`, the {board.name} needs a current for {either}.")
+    if board.has_radio:
+        for state in ("rx", "tx"):
+            if not any(key.startswith(f"radio.{state}") for key in model.figures):
+                complain("radio", f"under `radio`, give a current for `{state}`, as in `{state}: 18 mA`.")
+    if model.whole_chip and "cpu_with_radio.active" not in model.figures:
+        complain(
+            "radio_currents",
+            "whole-chip radio currents need what a running CPU adds, as in `cpu_with_radio: {active: 4 mA}`.",
+        )
+    if "cpu_with_radio" in fields and not model.whole_chip:
+        complain("cpu_with_radio", "cpu_with_radio applies only with `radio_currents: whole-chip`.")
+    if model.min_voltage_v and model.min_voltage_v > model.voltage_v:
+        complain("min_voltage", f"min_voltage is above the voltage, {model.voltage_v:g} V.")

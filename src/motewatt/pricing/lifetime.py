@@ -1,0 +1,115 @@
+"""How long a battery and a harvest keep a node going, at a steady mean power."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motewatt.pricing.battery import YEAR_S, Battery
+from motewatt.pricing.currents import CurrentModel
+from motewatt.pricing.harvest import Harvest
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Supply:
+    """One node's store of energy. Joules are those that reach the node."""
+
+    full_j: float
+    start_j: float
+    leak_w: float
+    shelf_life_s: float
+    rechargeable: bool
+    """If not, harvest beyond what the node draws at that moment is lost."""
+    steps_s: Floats
+    harvest_w: Floats
+
+    @classmethod
+    def of(cls, battery: Battery, charge: float, harvest: Harvest | None, model: CurrentModel) -> Self:
+        rated_j = battery.capacity_c * battery.joules_per_coulomb(model)
+        full_j = rated_j * battery.usable_share(model)
+        return cls(
+            full_j=full_j,
+            start_j=full_j * charge,
+            leak_w=rated_j * battery.self_discharge_per_year / YEAR_S,
+            shelf_life_s=battery.shelf_life_s or math.inf,
+            rechargeable=battery.rechargeable,
+            steps_s=np.array(harvest.steps_s if harvest else [1.0]),
+            harvest_w=np.array(harvest.powers_w if harvest else [0.0]),
+        )
+
+    def scaled(self, factor: float) -> Self:
+        """With a battery that holds `factor` times as much."""
+        return replace(
+            self, full_j=self.full_j * factor, start_j=self.start_j * factor, leak_w=self.leak_w * factor
+        )
+
+    def lifetime_s(self, power_w: float) -> float:
+        """Until the store is empty, or past its shelf life. It may be infinite."""
+        return min(self._empty_after_s(power_w), self.shelf_life_s)
+
+    def max_power_w(self, lifetime_s: float) -> float:
+        """The most that the node may draw and still live that long. Negative if no draw is small enough."""
+        if self.lifetime_s(0.0) < lifetime_s:
+            return -1.0
+        if lifetime_s <= 0:
+            return math.inf
+        low = 0.0
+        high = self.start_j / lifetime_s + float(self.harvest_w.max())
+        if len(self.steps_s) == 1:
+            return high - self.leak_w
+        while high - low > 1e-10 * high > 1e-30:
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.lifetime_s(middle) >= lifetime_s else (low, middle)
+        return low
+
+    def levels_j(self, power_w: float, times_s: Sequence[float]) -> list[float]:
+        """What is left at each time, up to the moment that the store runs empty."""
+        edges_s, gained_j, ceiling_j = self._period(power_w)
+        periods, within_s = np.divmod(np.asarray(times_s), edges_s[-1])
+        second_j = min(self.start_j + gained_j[-1], ceiling_j[-1])
+        later_j = np.minimum(second_j + (periods - 1) * gained_j[-1], ceiling_j[-1])
+        opening_j = np.where(periods == 0, self.start_j, later_j)
+        levels = np.minimum(
+            opening_j + np.interp(within_s, edges_s, gained_j),
+            np.interp(within_s, edges_s, ceiling_j),
+        )
+        return [float(level) for level in np.maximum(levels, 0)]
+
+    def _period(self, power_w: float) -> tuple[Floats, Floats, Floats]:
+        """At each edge of the harvest's steps: the time, the net gain so far, and the most that can be left.
+
+        A store that opens the period with L holds min(L + gain, ceiling) at an edge.
+        """
+        net_w = self.harvest_w - power_w
+        if not self.rechargeable:
+            net_w = np.minimum(net_w, 0)
+        edges_s = np.concatenate(([0.0], np.cumsum(self.steps_s)))
+        gained_j = np.concatenate(([0.0], np.cumsum((net_w - self.leak_w) * self.steps_s)))
+        return edges_s, gained_j, self.full_j + gained_j - np.maximum.accumulate(gained_j)
+
+    def _empty_after_s(self, power_w: float) -> float:
+        if len(self.steps_s) == 1:
+            drawn_w = power_w - float(self.harvest_w[0])
+            drain_w = (drawn_w if self.rechargeable else max(drawn_w, 0)) + self.leak_w
+            return self.start_j / drain_w if drain_w > 0 else math.inf
+        edges_s, gained_j, ceiling_j = self._period(power_w)
+        net_j, dip_j = float(gained_j[-1]), -float(gained_j.min())
+        second_j = min(self.start_j + net_j, float(ceiling_j[-1]))
+        openings = [(0, self.start_j), (1, second_j)]
+        if net_j < 0:
+            # Each later period opens lower by the same amount, so go straight to the last one.
+            skipped = max(math.floor((second_j - dip_j) / -net_j), 0)
+            openings += [(1 + n, second_j + n * net_j) for n in (skipped, skipped + 1, skipped + 2)]
+        for period, opening_j in openings:
+            levels_j = np.minimum(opening_j + gained_j, ceiling_j)
+            if levels_j.min() < 0:
+                step = max(int(np.argmax(levels_j < 0)), 1)
+                before_j, after_j = max(levels_j[step - 1], 0), levels_j[step]
+                into_s = self.steps_s[step - 1] * before_j / (before_j - after_j) if before_j else 0
+                return float(period * edges_s[-1] + edges_s[step - 1] + into_s)
+        return math.inf

@@ -1,0 +1,207 @@
+"""From a node's trace to its time, energy and lifetime columns."""
+
+import functools
+import math
+from collections.abc import Sequence
+from operator import mul
+from typing import Literal
+
+from motewatt.pricing.battery import Battery
+from motewatt.pricing.columns import COLUMNS
+from motewatt.pricing.counted import CounterRule, Times
+from motewatt.pricing.datafile import Record
+from motewatt.pricing.harvest import Harvest
+from motewatt.pricing.lifetime import Supply
+from motewatt.pricing.tariff import ENERGY_COLUMNS, Rate, Tariff
+from motewatt.producing.logs.serial import count_serial
+from motewatt.scenario.kinds import Cell
+from motewatt.values.counters import COUNTERS, Counters, Firmware
+from motewatt.values.trace import NodeTrace, Phase, State
+
+DEFAULT = "default"
+RUN = "run"
+
+_NOTHING = Rate(*[0.0] * len(Rate._fields))
+
+
+def stretch(node: NodeTrace, counters: Counters) -> float:
+    """After a warm-up, the periods that are left of a count stand for all of the measured run."""
+    if node.run and node.run.start_ns and counters.firmware == "contiki" and counters.duration_s:
+        return node.run.duration_ns / 1e9 / counters.duration_s
+    return 1.0
+
+
+class Power(Record):
+    """What one node runs on. The names are keys of a pricing's `batteries` and `harvests`."""
+
+    battery: str | None
+    """None on mains."""
+    charge: float
+    harvest: str | None
+
+
+class Pricing(Record):
+    """All that is needed to price a point's traces. A results folder stores it whole."""
+
+    format: Literal[1] = 1
+    board: str
+    tariff: Tariff
+    counter_rules: dict[Firmware, CounterRule]
+    tx_dbm: int
+    """The level at which an imported log's transmit time is priced."""
+    batteries: dict[str, Battery]
+    harvests: dict[str, Harvest]
+    powers: dict[str, Power]
+    """By node, and DEFAULT for the rest."""
+
+    def current_a(self, state: State) -> float:
+        return self.tariff.rate(state).energy_j / self.tariff.model.voltage_v
+
+    def power_of(self, node: int | str) -> Power:
+        return self.powers.get(str(node)) or self.powers[DEFAULT]
+
+    def supply(self, node: int | str) -> Supply | None:
+        """The node's store of energy. None on mains."""
+        supplies = self._supplies[self.power_of(node)]
+        return supplies[1] if supplies else None
+
+    def own_count(self, node: NodeTrace) -> Counters | None:
+        """What the firmware counted: from a log, or from the serial lines of a simulated node."""
+        if node.counters or not node.serial:
+            return node.counters
+        rates = {firmware: rule.tick_hz for firmware, rule in self.counter_rules.items()}
+        counters = count_serial(
+            [line for line in node.serial if line.is_whole], rates, node.run.start_ns if node.run else 0
+        )
+        # Our firmware reports once, in 32 bits, so of a longer run its count says nothing.
+        too_long = node.run and node.run.duration_ns / 1e9 * rates["motewatt"] >= 1 << 32
+        return None if counters and counters.firmware == "motewatt" and too_long else counters
+
+    def counted_times(self, counters: Counters, node: NodeTrace | None = None) -> Times:
+        """No counter holds the transmit level, so a simulated node's is the one that it used longest."""
+        sending = (
+            [(ns, s.tx_dbm) for s, ns in node.times(node.run) if s.radio == "tx"] if node and node.run else []
+        )
+        return self.counter_rules[counters.firmware].times(
+            counters, max(sending)[1] if sending else self.tx_dbm
+        )
+
+    def total(self, times: Times) -> Rate:
+        return self._sum([self.tariff.rate(state) for state, _ in times], [seconds for _, seconds in times])
+
+    def columns(self, node: NodeTrace, *, cipher_calls: int | None, delivered: int | None) -> dict[str, Cell]:
+        cells: dict[str, Cell] = dict.fromkeys(COLUMNS)
+        counters = self.own_count(node)
+        if counters:
+            counted = self.total(self.counted_times(counters, node))
+            cells["powertrace_energy_j"] = counted.energy_j * stretch(node, counters)
+            cells["powertrace_duration_s"] = counters.duration_s
+            cells |= {f"powertrace_{name}_s": counters.seconds(name) for name in COUNTERS}
+        if node.run:
+            rates = [self.tariff.rate(state) for state in node.states]
+            total, duration_s, whole = self._phase(rates, node.run), node.run.duration_ns / 1e9, True
+            cells |= zip(ENERGY_COLUMNS, total, strict=False)
+            cells |= self._state_times(node, node.run) | self._phase_columns(node, rates, cipher_calls)
+            cells["wake_j"] = total.wake_j
+        elif counters:
+            total, duration_s = counted, counters.duration_s or 0
+            whole = counters.covers_cpu and None not in (counters.tx, counters.rx)
+            for name, energy_j in zip(COUNTERS, total, strict=False):
+                cells[f"{name}_s"] = seconds = counters.seconds(name)
+                cells[f"{name}_j"] = None if seconds is None else energy_j
+        else:
+            return cells
+        cells |= {
+            "duration_s": duration_s if node.run or not counters else counters.duration_s,
+            "energy_j": total.energy_j,
+            "energy_low_j": total.low_j,
+            "energy_high_j": total.high_j,
+            "energy_per_packet_j": total.energy_j / delivered if delivered else None,
+            "charge_c": total.energy_j / self.tariff.model.voltage_v,
+            "radio_rest_j": total.radio_rest_j if whole else None,
+            "board_j": total.board_j if whole else None,
+        }
+        if duration_s:
+            cells["power_w"] = total.energy_j / duration_s
+            cells |= self._lifetimes(node.id, total, duration_s, whole)
+        return cells
+
+    def ledger(self, node: NodeTrace) -> list[dict[str, Cell]]:
+        """One row for each phase, `run` first, and joint state."""
+        phases: dict[str, Times] = {}
+        if node.run:
+            for name, phase in ((RUN, node.run), *node.phases.items()):
+                phases.setdefault(name, [(state, ns / 1e9) for state, ns in node.times(phase)])
+        elif node.counters:
+            phases[RUN] = self.counted_times(node.counters)
+        volts = self.tariff.model.voltage_v
+        return [
+            {
+                "phase": name,
+                "cpu": state.cpu,
+                "radio": state.radio,
+                "tx_dbm": state.tx_dbm if state.radio == "tx" else None,
+                "accelerator": state.accelerator,
+                "time_s": seconds,
+                "current_a": (power_w := self.tariff.rate(state).energy_j) / volts,
+                "energy_j": power_w * seconds,
+            }
+            for name, times in phases.items()
+            for state, seconds in times
+        ]
+
+    @functools.cached_property
+    def _supplies(self) -> dict[Power, tuple[Supply, Supply, Supply] | None]:
+        """With the battery's low, typical and high capacity."""
+        supplies: dict[Power, tuple[Supply, Supply, Supply] | None] = dict.fromkeys(self.powers.values())
+        for power in supplies:
+            if power.battery:
+                battery = self.batteries[power.battery]
+                harvest = self.harvests[power.harvest] if power.harvest else None
+                typical = Supply.of(battery, power.charge, harvest, self.tariff.model)
+                low, high = (typical.scaled(c / battery.capacity_c) for c in (battery.low_c, battery.high_c))
+                supplies[power] = (low, typical, high)
+        return supplies
+
+    @staticmethod
+    def _sum(rates: Sequence[Rate], seconds: Sequence[float]) -> Rate:
+        return (
+            Rate(*[sum(map(mul, part, seconds)) for part in zip(*rates, strict=True)]) if rates else _NOTHING
+        )
+
+    def _phase(self, rates: Sequence[Rate], phase: Phase, calls: int = 1) -> Rate:
+        return self._sum(rates, [ns / 1e9 / calls for ns in phase.times_ns])
+
+    def _state_times(self, node: NodeTrace, run: Phase) -> dict[str, Cell]:
+        times_ns = dict.fromkeys(COUNTERS, 0)
+        for state, ns in node.times(run):
+            times_ns[self.tariff.cpu_states[state.cpu].column] += ns
+            if state.radio in ("tx", "rx"):
+                times_ns[state.radio] += ns
+        return {f"{name}_s": ns / 1e9 for name, ns in times_ns.items()}
+
+    def _phase_columns(self, node: NodeTrace, rates: Sequence[Rate], calls: int | None) -> dict[str, Cell]:
+        cells: dict[str, Cell] = {}
+        if calls:
+            cipher = node.phases.get("cipher")
+            work = self._phase(rates, cipher, calls) if cipher else _NOTHING
+            cells["cipher_s"] = cipher.duration_ns / 1e9 / calls if cipher else 0.0
+            cells["cipher_energy_j"] = work.work_j
+            cells["cipher_energy_low_j"], cells["cipher_energy_high_j"] = work.work_low_j, work.work_high_j
+        if (setup := node.phases.get("setup")) and setup.count:
+            cells["setup_s"] = setup.duration_ns / 1e9 / setup.count
+            cells["setup_energy_j"] = self._phase(rates, setup, setup.count).work_j
+        return cells
+
+    def _lifetimes(self, node: int | str, total: Rate, duration_s: float, whole: bool) -> dict[str, Cell]:
+        """A count that lacks some states leaves out part of the drain, and so gives only the high bound."""
+        if not (supplies := self._supplies[self.power_of(node)]):
+            return {}
+        small, typical, large = supplies
+        cells: dict[str, Cell] = {"lifetime_high_s": large.lifetime_s(total.low_j / duration_s)}
+        if whole:
+            cells["lifetime_s"] = lifetime_s = typical.lifetime_s(total.energy_j / duration_s)
+            cells["lifetime_low_s"] = small.lifetime_s(total.high_j / duration_s)
+            if math.isfinite(lifetime_s):
+                cells["lifetime_limit"] = "shelf life" if lifetime_s == typical.shelf_life_s else "charge"
+        return cells

@@ -1,0 +1,1 @@
+"""What makes traces: the engines, and the reader of logs."""

@@ -1,0 +1,152 @@
+"""A job as a Cooja simulation file."""
+
+import functools
+import io
+import json
+import xml.etree.ElementTree as ET
+from collections.abc import Iterator
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from motewatt.errors import PointSkipped
+from motewatt.values.image import Image
+from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinInput, PinPhase, SerialInput
+
+MARKER_PORT = 5
+LAST_LINE = "END"
+
+_COOJA = "org.contikios.cooja"
+_INTERFACES = (
+    "interfaces.Position",
+    *(f"mspmote.interfaces.Msp{name}" for name in ("Clock", "MoteID", "802154Radio", "DefaultSerial", "LED")),
+)
+# The Renode engine types at this pace too.
+_TYPING_PACE_US = 1100
+_GUARD_BYTES = 64
+
+
+def simulation(job: Job) -> str:
+    """It runs from the job's own folder, and holds no text of the user's. Raises PointSkipped."""
+    for node in job.nodes:
+        if problem := _obstacle(node):
+            raise PointSkipped(f"Cooja {problem}, or use `engine: renode`.")
+    root = ET.Element("simconf", version="2022112801")
+    body = _add(root, "simulation", title="motewatt", randomseed=job.seed, motedelay_us=0)
+    _add(body, "radiomedium", f"{_COOJA}.radiomediums.DirectedGraphMedium")
+    _add(body, "events", logoutput=40000)
+    for image in job.images:
+        _add_motes(body, image, [node for node in job.nodes if node.image.sha256 == image.sha256])
+    _add_plugin(root, "ScriptRunner", (0, 400, 400, 300), script=_script(job), active="true")
+    # Cooja opens the others only when it has a window.
+    skins = _add_plugin(root, "Visualizer", (0, 0, 400, 400))
+    for name in ("ID", "Traffic"):
+        _add(skins, "skin", f"{_COOJA}.plugins.skins.{name}VisualizerSkin")
+    _add_plugin(root, "LogListener", (400, 0, 700, 400))
+    timeline = _add_plugin(root, "TimeLine", (400, 400, 700, 300), showRadioRXTX="", showRadioHW="")
+    for index in range(len(job.nodes)):
+        _add(timeline, "mote", str(index))
+    ET.indent(root)
+    return ET.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+
+
+def _obstacle(node: NodeSetup) -> str | None:
+    if node.settings:
+        return "has only the timing `mspsim`, and takes none of Renode's settings. Leave `timing` out"
+    if node.profile:
+        return "gives no energy by function. Leave `profile` out"
+    if node.drift_ppm:
+        return "cannot let a mote's 32 kHz crystal drift. Leave the drift out"
+    return _loader_obstacle(node.image)
+
+
+@functools.lru_cache(maxsize=32)
+def _loader_obstacle(image: Image) -> str | None:
+    if not image.symbols:
+        return "cannot load an ELF file that has no symbols. Give the one that the linker wrote"
+    lines = ELFFile(io.BytesIO(image.elf)).get_section_by_name(".debug_line")
+    if lines and int.from_bytes(lines.data()[4:6], "little") >= 5:
+        return "cannot load an ELF file with DWARF 5. Build it with -gdwarf-4"
+    return None
+
+
+def _add(parent: ET.Element, tag: str, text: str | None = None, /, **children: object) -> ET.Element:
+    element = ET.SubElement(parent, tag)
+    element.text = text
+    for name, value in children.items():
+        _add(element, name, str(value))
+    return element
+
+
+def _add_motes(body: ET.Element, image: Image, nodes: list[NodeSetup]) -> None:
+    firmware = f"[CONFIG_DIR]/../../firmware/{image.file_name}"
+    kind = _add(
+        body, "motetype", f"{_COOJA}.mspmote.Z1MoteType", description=image.file_name, firmware=firmware
+    )
+    for interface in _INTERFACES:
+        _add(kind, "moteinterface", f"{_COOJA}.{interface}")
+    for node in nodes:
+        mote = _add(kind, "mote")
+        position = _add(mote, "interface_config", f"{_COOJA}.interfaces.Position")
+        ET.SubElement(position, "pos", x=str(node.position[0]), y=str(node.position[1]))
+        _add(mote, "interface_config", f"{_COOJA}.mspmote.interfaces.MspMoteID", id=node.id)
+
+
+def _add_plugin(root: ET.Element, name: str, bounds: tuple[int, ...], **settings: object) -> ET.Element:
+    plugin = _add(root, "plugin", f"{_COOJA}.plugins.{name}")
+    config = _add(plugin, "plugin_config", **settings)
+    ET.SubElement(plugin, "bounds", dict(zip(("x", "y", "width", "height"), map(str, bounds), strict=True)))
+    return config
+
+
+def _script(job: Job) -> str:
+    has_markers = job.measure_from_ns is None
+    nodes = [
+        {
+            "id": node.id,
+            "powerOnUs": node.power_on_ns // 1000,
+            "memory": [
+                (node.image.symbols[symbol].address, data.hex()) for symbol, data in node.memory if data
+            ],
+            "typed": list(_keystrokes(node)),
+            "edges": [
+                (e.time_ns // 1000, e.port, e.pin, e.level) for e in node.inputs if isinstance(e, PinInput)
+            ],
+            "ports": sorted(
+                {phase.port for phase in node.phases if isinstance(phase, PinPhase)}
+                | ({MARKER_PORT} if has_markers else set())
+            ),
+            "stackGuard": _stack_guard(node),
+            "functions": sorted({phase.address for phase in node.phases if isinstance(phase, FunctionPhase)}),
+        }
+        for node in job.nodes
+    ]
+    links = [(link.sender, link.receiver, link.loss) for link in job.links]
+    settings = json.dumps({"lastLine": LAST_LINE if has_markers else None, "links": links, "nodes": nodes})
+    return _recorder().replace("@TIMEOUT_MS@", str(-(-job.limit_ns // 10**6))).replace("@JOB@", settings)
+
+
+def _stack_guard(node: NodeSetup) -> tuple[int, int]:
+    """The last bytes of the data. A variable that is large enough to be a thread's stack is left out."""
+    if not node.stacks or not node.image.data_ranges:
+        return 0, 0
+    last = node.image.data_ranges[-1]
+    stacks = [
+        each.stop for each in node.image.data_ranges if len(each) >= _GUARD_BYTES and node.stacks == "any"
+    ]
+    return max([last.stop - _GUARD_BYTES, *stacks]), last.stop
+
+
+def _keystrokes(node: NodeSetup) -> Iterator[tuple[int, int]]:
+    """When, in microseconds, and which byte."""
+    time_us = 0
+    for line in sorted((e for e in node.inputs if isinstance(e, SerialInput)), key=lambda e: e.time_ns):
+        time_us = max(time_us, line.time_ns // 1000)
+        for byte in line.data:
+            yield time_us, byte
+            time_us += _TYPING_PACE_US
+
+
+@functools.cache
+def _recorder() -> str:
+    return Path(__file__).with_name("recorder.js").read_text(encoding="utf-8")

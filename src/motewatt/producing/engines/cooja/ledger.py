@@ -1,0 +1,79 @@
+"""Adds up one node's time per power state, as the plug-in's Ledger does for Renode."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from motewatt.values.trace import NodeTrace, Phase, SerialLine, State, Timeline
+
+_MAX_TIMELINE = 4000
+
+
+@dataclass
+class _Tally:
+    start_ns: int
+    count: int = 0
+    cycles: int = 0
+    times_ns: Counter[int] = field(default_factory=Counter)
+
+    def phase(self, states: int) -> Phase:
+        times_ns = tuple(self.times_ns[index] for index in range(states))
+        return Phase(count=self.count, cycles=self.cycles, start_ns=self.start_ns, times_ns=times_ns)
+
+
+class Ledger:
+    """Phases go by name, and the measured run by None."""
+
+    def __init__(self) -> None:
+        self.cpu = "active"
+        self.radio = ("off", 0)
+        """With the transmit level."""
+        self._states = {(self.cpu, *self.radio): 0}
+        self._tallies: dict[str | None, _Tally] = {}
+        self._open: dict[str | None, _Tally] = {}
+        self._timeline: list[tuple[int, int]] = []
+        self._timeline_end_ns = self._ns = self._cycles = 0
+
+    def advance(self, ns: int, cycles: int) -> None:
+        """Books the time up to `ns` to the present state. MSPSim's `cycles` go on rising in sleep."""
+        index = self._states.setdefault((self.cpu, *self.radio), len(self._states))
+        spent_ns, spent_cycles = max(0, ns - self._ns), max(0, cycles - self._cycles)
+        for tally in self._open.values():
+            tally.times_ns[index] += spent_ns
+            tally.cycles += spent_cycles if self.cpu == "active" else 0
+        if spent_ns and self.is_measuring and len(self._timeline) < _MAX_TIMELINE:
+            if not self._timeline or self._timeline[-1][1] != index:
+                self._timeline.append((self._ns, index))
+            self._timeline_end_ns = ns
+        self._ns += spent_ns
+        self._cycles += spent_cycles
+
+    def advance_towards(self, ns: int, later_ns: int, later_cycles: int) -> None:
+        """For a moment between two records, whose cycle count follows from theirs."""
+        share = min(1, (ns - self._ns) / max(1, later_ns - self._ns))
+        self.advance(ns, self._cycles + round(share * (later_cycles - self._cycles)))
+
+    def mark(self, name: str | None, is_open: bool) -> None:
+        if not is_open:
+            self._open.pop(name, None)
+        elif name not in self._open:
+            self._open[name] = self._tallies.setdefault(name, _Tally(self._ns))
+            self._open[name].count += 1
+
+    @property
+    def is_measuring(self) -> bool:
+        return None in self._open
+
+    def trace(self, node: int, serial: list[SerialLine]) -> NodeTrace:
+        count = len(self._states)
+        return NodeTrace(
+            id=node,
+            states=tuple(State(cpu=cpu, radio=radio, tx_dbm=dbm) for cpu, radio, dbm in self._states),
+            run=self._tallies.get(None, _Tally(0)).phase(count),
+            phases={name: tally.phase(count) for name, tally in self._tallies.items() if name is not None},
+            timeline=Timeline(
+                times_ns=tuple(ns for ns, _ in self._timeline),
+                states=tuple(index for _, index in self._timeline),
+                end_ns=self._timeline_end_ns,
+            ),
+            serial=tuple(serial),
+        )

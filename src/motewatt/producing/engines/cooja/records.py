@@ -1,0 +1,168 @@
+"""Reads what recorder.js logged, as a trace."""
+
+import bisect
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from motewatt.producing.engines.cooja.csc import LAST_LINE, MARKER_PORT
+from motewatt.producing.engines.cooja.ledger import Ledger
+from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinPhase
+from motewatt.values.trace import Incident, NodeTrace, Packet, SerialLine, Trace
+
+_CPU_STATES = ("active", "lpm0", "lpm1", "lpm2", "lpm3", "lpm4")
+_RADIO_STATES = {"VREG_OFF": "off", "POWER_DOWN": "power-down", "IDLE": "idle", "RX": "rx", "TX": "tx"}
+# The codes of firmware/lib/mark.h, from 1. Those after `cipher` are its parts.
+_MARKED_PHASES = ("setup", "cipher", "send", "compute", "reversal", "receive")
+_LOWEST_DBM = -25
+_CRYSTAL_STARTUP_NS = 1_000_000
+_BYTE_NS = 32_000
+_PHY_HEADER_BYTES = 6
+
+
+class _Record(NamedTuple):
+    ns: int
+    cycles: int
+    kind: str
+    values: list[Any]
+
+
+@dataclass(frozen=True)
+class Recording:
+    trace: Trace
+    stepping_cpu_s: float
+
+
+def read_records(job: Job, lines: Iterable[str], complaint: str = "") -> Recording | None:
+    """None if the log is incomplete: Cooja's own verdict says nothing about that. `complaint` is its first error."""
+    nodes = {setup.id: _Node(job, setup) for setup in sorted(job.nodes, key=lambda setup: setup.id)}
+    packets: list[Packet] = []
+    incidents: dict[str, list[Incident]] = {"warning": [], "fault": []}
+    for line in lines:
+        if line.startswith('["') and line.endswith("]\n"):
+            kind, node, ns, cycles, *values = json.loads(line)
+            if kind in ("ended", "stopped"):
+                break
+            if kind == "packet":
+                packets.append(_packet(node, ns, *values))
+            elif kind in incidents:
+                incidents[kind].append(Incident(node=node, time_ns=ns, pc=values[0], text=values[1]))
+            else:
+                nodes[node].take(_Record(ns, cycles, kind, values))
+    else:
+        return None
+    traces = tuple(each.close(ns) for each in nodes.values())
+    if incidents["fault"]:
+        fault: Incident | None = incidents["fault"][0]
+    elif kind == "ended":
+        fault = _unfinished(job, nodes.values())
+    elif not (fault := _crash(nodes.values(), ns, complaint)):
+        return None
+    trace = Trace(
+        nodes=traces,
+        packets=tuple(sorted(packets, key=lambda packet: (packet.start_ns, packet.sender))),
+        warnings=tuple(sorted(incidents["warning"], key=lambda warning: warning.node)),
+        fault=fault,
+    )
+    return Recording(trace, values[0])
+
+
+def _packet(sender: int, last_byte_ns: int, data: str, heard_by: list[int]) -> Packet:
+    """MSPSim hands each byte over as it starts to send it."""
+    end_ns = last_byte_ns + _BYTE_NS
+    start_ns = end_ns - (_PHY_HEADER_BYTES + len(data) // 2) * _BYTE_NS
+    return Packet(sender=sender, start_ns=start_ns, end_ns=end_ns, hex=data, heard_by=tuple(sorted(heard_by)))
+
+
+def _unfinished(job: Job, nodes: Iterable["_Node"]) -> Incident | None:
+    late = [node for node in nodes if not node.has_finished]
+    if job.measure_from_ns is not None or not late:
+        return None
+    node = min(late, key=lambda node: node.ledger.cpu != "active")
+    text = f"did not finish, and was still {'running' if node.ledger.cpu == 'active' else 'asleep'}"
+    return Incident(node=node.setup.id, time_ns=job.limit_ns, pc=node.pc, text=text)
+
+
+def _crash(nodes: Iterable["_Node"], ns: int, complaint: str) -> Incident | None:
+    """Cooja does not say whose code stopped it, but only a running CPU can."""
+    running = [node for node in nodes if node.ledger.cpu == "active"]
+    if len(running) != 1 or not complaint:
+        return None
+    return Incident(
+        node=running[0].setup.id, time_ns=ns, pc=running[0].pc, text=f"stopped Cooja ({complaint})"
+    )
+
+
+class _Node:
+    def __init__(self, job: Job, setup: NodeSetup) -> None:
+        self.setup = setup
+        self.ledger = Ledger()
+        self.has_finished = False
+        self.pc: int | None = None
+        self._job = job
+        self._opens_at_ns = job.measure_from_ns
+        self._serial: list[SerialLine] = []
+        self._held: list[_Record] = []
+        self._radio = ""
+        self._levels: dict[int, int] = {}
+
+    def take(self, record: _Record) -> None:
+        """MSPSim tells of the radio's crystal only once it runs, so records wait for as long as it takes to start."""
+        if record.kind == "radio":
+            if (self._radio, record.values[0]) == ("POWER_DOWN", "IDLE"):
+                record = record._replace(ns=record.ns - _CRYSTAL_STARTUP_NS, cycles=0)
+            self._radio = record.values[0]
+        bisect.insort(self._held, record, key=lambda held: held.ns)
+        while self._held[0].ns < record.ns - _CRYSTAL_STARTUP_NS:
+            self._apply(self._held.pop(0))
+
+    def close(self, end_ns: int) -> NodeTrace:
+        for record in self._held:
+            self._apply(record)
+        self._advance(end_ns, 0)
+        return self.ledger.trace(self.setup.id, self._serial)
+
+    def _advance(self, ns: int, cycles: int) -> None:
+        if self._opens_at_ns is not None and ns >= self._opens_at_ns:
+            self.ledger.advance_towards(self._opens_at_ns, ns, cycles)
+            self.ledger.mark(None, True)
+            self._opens_at_ns = None
+        if ns > self._job.limit_ns:
+            self.ledger.advance_towards(self._job.limit_ns, ns, cycles)
+        else:
+            self.ledger.advance(ns, cycles)
+
+    def _apply(self, record: _Record) -> None:
+        self._advance(record.ns, record.cycles)
+        match record.kind, record.values:
+            case "last", [pc]:
+                self.pc = pc
+            case "line", [text, False]:
+                self._serial.append(SerialLine.of(min(record.ns, self._job.limit_ns), text.encode("latin-1")))
+            case _ if record.ns > self._job.limit_ns:
+                pass
+            case "cpu", [mode]:
+                self.ledger.cpu = _CPU_STATES[mode]
+            case "radio", [state, dbm]:
+                self.ledger.radio = (_RADIO_STATES[state], max(dbm, _LOWEST_DBM) if state == "TX" else 0)
+            case "line", [text]:
+                self.has_finished |= text == LAST_LINE
+                self._serial.append(SerialLine.of(record.ns, f"{text}\n".encode("latin-1")))
+            case "pins", [port, levels]:
+                self._drive(port, levels)
+            case "function", [address, is_open]:
+                for phase in self.setup.phases:
+                    if isinstance(phase, FunctionPhase) and phase.address == address:
+                        self.ledger.mark(phase.name, is_open and self.ledger.is_measuring)
+
+    def _drive(self, port: int, levels: int) -> None:
+        if port == MARKER_PORT and self._job.measure_from_ns is None:
+            self.ledger.mark(None, bool(levels & 1))
+            marked = levels >> 1 & 7
+            for code, name in enumerate(_MARKED_PHASES, 1):
+                self.ledger.mark(name, marked == code or (name == "cipher" and marked > code))
+        changed, self._levels[port] = levels ^ self._levels.get(port, 0), levels
+        for phase in self.setup.phases:
+            if isinstance(phase, PinPhase) and phase.port == port and changed >> phase.pin & 1:
+                self.ledger.mark(phase.name, bool(levels >> phase.pin & 1) and self.ledger.is_measuring)

@@ -1,0 +1,42 @@
+"""What the runner asks of a simulator."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from motewatt.errors import PointFailed
+from motewatt.values.job import Job
+from motewatt.values.trace import Trace
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    time_limit_s: float = 600
+    """Of wall time, for one job."""
+    memory_limit_mb: int = 1800
+    cooja: Path | None = None
+    java: Path | None = None
+
+
+class Engine(Protocol):
+    """One simulator process at a time, used by one thread. Only `close` may come from another."""
+
+    batch_size: int
+    """How many jobs `run` would like at once."""
+
+    def versions(self) -> dict[str, str]:
+        """Everything but the job that decides a trace. It is part of the cache key, and of the manifest."""
+
+    def scripts(self, job: Job) -> dict[str, str]:
+        """The files that replay the job, by name, for its folder `points/ID/` among the results.
+
+        Each image is at `../../firmware/` under its `file_name`. A job that the engine cannot
+        express raises PointSkipped.
+        """
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+        """One outcome for each job, in order. A firmware's fault is a trace; the simulator's is a failure."""
+
+    def close(self) -> None:
+        """Ends the simulator's process, if there is one."""

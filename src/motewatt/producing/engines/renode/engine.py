@@ -1,0 +1,110 @@
+"""Runs jobs on a warm Renode, one after another."""
+
+import functools
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from motewatt.errors import PointFailed
+from motewatt.producing.engines.protocol import EngineOptions
+from motewatt.producing.engines.renode.monitor import CommandError, Monitor, MonitorLate, MonitorLost
+from motewatt.producing.engines.renode.script import TRACE_FILE, script
+from motewatt.tools.cache.holds import Scratch
+from motewatt.tools.toolchain.install import PINS
+from motewatt.tools.toolchain.plugin import ensure_plugin, plugin_key
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job
+from motewatt.values.trace import Trace
+
+# Renode keeps a little of every machine that it has had, so a process is replaced after this many.
+_MACHINES_PER_PROCESS = 3000
+
+
+class RenodeEngine:
+    batch_size = 1
+
+    def __init__(self, options: EngineOptions, extra_sources: Sequence[Path] = ()) -> None:
+        self._options = options
+        self._extra_sources = extra_sources
+        ensure_plugin(extra_sources)
+        self._lock = threading.RLock()
+        self._closed = False
+        self._scratch: Scratch | None = None
+        self._machines = 0
+        self.monitor: Monitor | None = None
+        self.stepping_cpu_s = 0.0
+        """What the last job spent on simulating, without setting up its machines."""
+
+    def versions(self) -> dict[str, str]:
+        return {"renode": PINS["renode-cli"], "plugin": plugin_key()}
+
+    def scripts(self, job: Job) -> dict[str, str]:
+        return {"run.resc": script(job), f"{job.board}.repl": _platform(job.board)}
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+        for job in jobs:
+            try:
+                yield self._run_twice_if_killed(job)
+            except CommandError as error:
+                yield PointFailed(f"Renode refused the script: {error}")
+            except MonitorLost as error:
+                yield PointFailed(str(error))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._stop()
+
+    def _run_twice_if_killed(self, job: Job) -> Trace:
+        try:
+            return self._run(job)
+        except MonitorLate:
+            raise
+        except MonitorLost:
+            return self._run(job)
+
+    def _run(self, job: Job) -> Trace:
+        with self._lock:
+            monitor, folder = self._warm()
+            for image in job.images:
+                if not (elf := folder.parents[1] / "firmware" / image.file_name).exists():
+                    elf.write_bytes(image.elf)
+            for name, text in self.scripts(job).items():
+                (folder / name).write_text(text, encoding="utf-8")
+        self._machines += len(job.nodes)
+        output = monitor.run("Clear", "include @run.resc", time_limit_s=self._options.time_limit_s)
+        stepping = re.search(r"Stepping took ([\d.]+) CPU", " ".join(output))
+        if not stepping:
+            raise CommandError(" ".join(output))
+        self.stepping_cpu_s = float(stepping[1])
+        return Trace.model_validate_json((folder / TRACE_FILE).read_bytes())
+
+    def _warm(self) -> tuple[Monitor, Path]:
+        if self._closed:
+            raise MonitorLost("The run was stopped.")
+        if self.monitor and (
+            self._machines > _MACHINES_PER_PROCESS or self.monitor.process.poll() is not None
+        ):
+            self._stop()
+        self._scratch = self._scratch or Scratch()
+        # The same layout as a results folder, so the script that runs is the script that is kept.
+        folder = self._scratch.path / "points" / "current"
+        if self.monitor is None:
+            folder.mkdir(parents=True, exist_ok=True)
+            (self._scratch.path / "firmware").mkdir(exist_ok=True)
+            plugin = ensure_plugin(self._extra_sources)
+            self.monitor, self._machines = Monitor(plugin, folder, self._options.memory_limit_mb), 0
+        return self.monitor, folder
+
+    def _stop(self) -> None:
+        if self.monitor:
+            self.monitor.close()
+        if self._scratch:
+            self._scratch.remove()
+        self.monitor = self._scratch = None
+
+
+@functools.cache
+def _platform(board: str) -> str:
+    return load_board(board).repl.read_text(encoding="utf-8")

@@ -1,0 +1,94 @@
+"""One warm Renode process, driven through its Monitor over pipes. It listens on no port."""
+
+import os
+import select
+import time
+import uuid
+from pathlib import Path
+
+from motewatt.producing.engines.process import start_simulator
+from motewatt.tools.toolchain.install import ensure_tools
+
+
+class CommandError(Exception):
+    """A command failed. The process can go on."""
+
+
+class MonitorLost(Exception):
+    """Renode has ended."""
+
+
+class MonitorLate(MonitorLost):
+    """Renode missed its deadline, and was ended."""
+
+
+def renode_command() -> list[str | Path]:
+    tools = ensure_tools()
+    return [tools.dotnet, "exec", tools.renode / "Renode.dll", "--console", "--disable-gui", "--plain"]
+
+
+def renode_environment(plugin: Path, home: Path, memory_limit_mb: int) -> dict[str, str]:
+    """Renode keeps its settings, history and scratch files in `home`, away from the user's own."""
+    return {
+        "PATH": os.environ.get("PATH", ""),
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "XDG_CONFIG_HOME": str(home),
+        "DOTNET_STARTUP_HOOKS": str(plugin),
+        "DOTNET_GCHeapHardLimit": f"{memory_limit_mb << 20:x}",
+        "DOTNET_gcConcurrent": "0",
+        "DOTNET_TieredPGO": "0",
+        # Optimise hot code at once, but only what is really hot (0x800 calls), and not all of Renode's start-up.
+        "DOTNET_TC_CallCountingDelayMs": "0",
+        "DOTNET_TC_CallCountThreshold": "800",
+        "DOTNET_EnableDiagnostics": "0",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    }
+
+
+class Monitor:
+    def __init__(self, plugin: Path, folder: Path, memory_limit_mb: int = 1800) -> None:
+        """Commands find files relative to `folder`, so they never need to quote a path of the user's."""
+        environment = renode_environment(plugin, folder, memory_limit_mb)
+        # The log has a thread of its own, whose lines could land in the middle of an answer.
+        self.process = start_simulator([*renode_command(), "--hide-log"], folder, environment)
+
+    def run(self, *commands: str, time_limit_s: float = 120) -> list[str]:
+        """The lines that the commands print."""
+        assert self.process.stdin is not None
+        # A command that fails ends its line, so the first token appears only if all went well.
+        passed, ended = (f'"{uuid.uuid4().hex}"' for _ in range(2))
+        try:
+            self.process.stdin.write(f"{'; '.join(commands)}; string {passed}\nstring {ended}\n".encode())
+            self.process.stdin.flush()
+        except (OSError, ValueError):
+            raise self._lost(b"") from None
+        lines = self._read_until(ended, time_limit_s)
+        output = [line for line in lines if line and passed not in line and ended not in line]
+        if passed not in lines:
+            raise CommandError(" ".join(output))
+        return output
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def _read_until(self, last_line: str, time_limit_s: float) -> list[str]:
+        assert self.process.stdout is not None
+        deadline = time.monotonic() + time_limit_s
+        output = bytearray()
+        while last_line.encode() not in (line.strip() for line in bytes(output[-512:]).splitlines()):
+            if not select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))[0]:
+                self.close()
+                raise MonitorLate(f"Renode did not finish within {time_limit_s:g} s. See --time-limit.")
+            if not (chunk := os.read(self.process.stdout.fileno(), 1 << 16)):
+                raise self._lost(bytes(output))
+            output += chunk
+        lines = [line.strip() for line in output.decode(errors="replace").splitlines()]
+        return lines[: lines.index(last_line)]
+
+    def _lost(self, output: bytes) -> MonitorLost:
+        self.close()
+        text = output.decode(errors="replace")
+        last_words = " ".join(text[max(text.find("Fatal error"), len(text) - 400, 0) :][:400].split())
+        return MonitorLost("Renode ended" + (f": {last_words}" if "rror" in last_words else "."))

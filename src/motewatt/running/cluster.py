@@ -1,0 +1,120 @@
+"""Simulating on a Dask cluster. A job carries its firmware, so no file system is shared."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from motewatt.errors import MotewattError, PointFailed, ToolError
+from motewatt.producing.engines import Engine, EngineOptions, open_engine
+from motewatt.values.job import Job
+from motewatt.values.trace import Trace
+
+_CONNECT_S = 15
+_WAIT_FOR_WORKERS_S = 300
+_on_this_thread = threading.local()
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise ToolError("--cluster needs Dask. Install motewatt with its `cluster` extra.") from None
+        self.address = address
+        try:
+            self.client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ToolError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self.require_workers()
+        self.slots: int = 2 * sum(self.client.nthreads().values())
+        """Jobs to keep in flight: each worker thread has the next at hand when it finishes one."""
+
+    def open_engine(self, name: str, options: EngineOptions) -> Engine:
+        return _RemoteEngine(self, open_engine(name, options), options)
+
+    def require_workers(self) -> None:
+        try:
+            self.client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_S)
+        except TimeoutError:
+            raise ToolError(
+                f"The Dask scheduler at {self.address} has had no worker for {_WAIT_FOR_WORKERS_S} s. "
+                "Start some, and run the same command to go on."
+            ) from None
+
+    def close(self) -> None:
+        self.client.close()
+
+
+class _RemoteEngine:
+    """The local engine only writes the scripts and names the versions that a worker must have."""
+
+    def __init__(self, cluster: Cluster, local: Engine, options: EngineOptions) -> None:
+        self._cluster, self._local = cluster, local
+        self._options = replace(options, cooja=None, java=None)  # a worker finds its own
+        self._future: Any = None
+        self.batch_size = local.batch_size
+
+    def versions(self) -> dict[str, str]:
+        return self._local.versions()
+
+    def scripts(self, job: Job) -> dict[str, str]:
+        return self._local.scripts(job)
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+        from distributed import KilledWorker
+
+        try:
+            outcomes = self._submit(jobs)
+        except KilledWorker:
+            outcomes = [PointFailed("Every worker that tried this point died.")] * len(jobs)
+        except MotewattError:
+            raise
+        except Exception as error:  # Dask passes on whatever a worker or the network raised
+            raise ToolError(
+                f"The cluster at {self._cluster.address} failed ({type(error).__name__}: {error}). "
+                "Every worker needs this motewatt installed. Run the same command to go on."
+            ) from None
+        return (Trace.unpack(outcome) if isinstance(outcome, bytes) else outcome for outcome in outcomes)
+
+    def close(self) -> None:
+        if self._future is not None and not self._future.done():
+            self._future.cancel()
+        self._local.close()
+
+    def _submit(self, jobs: Sequence[Job]) -> list[bytes | PointFailed]:
+        expected = (self.versions(), self.scripts(jobs[0]))
+        self._future = self._cluster.client.submit(
+            simulate, _Batch(jobs), self._options, expected, pure=False
+        )
+        while True:
+            try:
+                outcomes: list[bytes | PointFailed] = self._future.result(timeout=_CONNECT_S)
+            except TimeoutError:
+                self._cluster.require_workers()
+            else:
+                return outcomes
+
+
+class _Batch:
+    """Dask takes lists and dataclasses apart to look for futures. It leaves this alone."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.jobs = list(jobs)
+
+
+def simulate(
+    batch: _Batch, options: EngineOptions, expected: tuple[dict[str, str], dict[str, str]]
+) -> list[bytes | PointFailed]:
+    """Runs on a worker, whose threads each keep a warm simulator."""
+    first = batch.jobs[0]
+    engines: dict[tuple[str, EngineOptions], Engine] = _on_this_thread.__dict__  # type: ignore[assignment]
+    if (first.engine, options) not in engines:
+        engines[first.engine, options] = open_engine(first.engine, options)
+    engine = engines[first.engine, options]
+    if (engine.versions(), engine.scripts(first)) != tuple(expected):
+        raise ToolError(
+            f"A worker has another motewatt or simulator ({engine.versions()}) than this machine "
+            f"({expected[0]}). Install the same on both."
+        )
+    return [outcome.pack() if isinstance(outcome, Trace) else outcome for outcome in engine.run(batch.jobs)]

@@ -1,0 +1,231 @@
+"""Takes points through their stages: check, prepare, simulate, observe and price."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from motewatt.errors import BadKeyError, PointFailed, PointSkipped, ToolError
+from motewatt.preparing.apps import app_for
+from motewatt.preparing.apps.protocol import Experiment
+from motewatt.preparing.build import compiling_once
+from motewatt.preparing.target import check_target, on_target
+from motewatt.pricing import Pricing, pricing_for
+from motewatt.results.point import PointResult, Row, evidence, pricing_key
+from motewatt.results.repeats import mean_of
+from motewatt.running.finished import finished_name, load_finished, store_finished
+from motewatt.running.lab import Lab, Simulated
+from motewatt.running.progress import Progress
+from motewatt.scenario.keys.power import PowerKeys
+from motewatt.scenario.keys.target import TargetKeys
+from motewatt.scenario.kinds import ByNode
+from motewatt.scenario.load import Draft
+from motewatt.scenario.point import Point, kinds
+from motewatt.tools.cache.entries import POINTS
+
+_FOR_EVERY_APP = frozenset({*TargetKeys.model_fields, *PowerKeys.model_fields, "profile"})
+
+
+@dataclass
+class Task:
+    """A point on its way. Once it has a `problem`, later stages leave it alone."""
+
+    draft: Draft
+    point: Point
+    pricing: Pricing | None = None
+    experiments: list[Experiment] = field(default_factory=list)
+    """One for each repeat."""
+    problem: PointSkipped | PointFailed | None = None
+    finished: str | None = None
+    """Its name in the cache of finished points, if it can have one."""
+
+    def cells(self, point: Point | None = None) -> Row:
+        """The keys' columns: those that apply, and whatever else the user gave, to tell the rows apart."""
+        point, written = point or self.point, self.draft.point
+        applies = self._applies
+        cells: Row = {"scenario": self.draft.scenario}
+        for key in kinds():
+            cell = point.cell(key) if key in applies else None
+            cells[key] = written.cell(key) if cell is None and written.given(key) else cell
+        return cells
+
+    def unused_keys(self) -> Iterator[str]:
+        """A note for each key that the user gave and the app does not read."""
+        for key in kinds():
+            if self.draft.point.given(key) and key not in self._applies:
+                app = f"app: {self.point.app}" if self.point.app else "firmware"
+                yield f"`{key}` has no effect with `{app}`."
+
+    @property
+    def _applies(self) -> frozenset[str]:
+        return _FOR_EVERY_APP | app_for(self.point).keys
+
+
+def check(draft: Draft) -> Task:
+    """Runs no tool. What the user must correct raises InputError, with the file and the line."""
+    task = Task(draft, draft.point)
+    try:
+        task.point = app_for(draft.point).check(check_target(draft.point))
+        task.pricing = pricing_for(task.point)
+    except BadKeyError as error:
+        raise draft.locate(error) from None
+    except PointSkipped as problem:
+        task.problem = problem
+    return task
+
+
+def evaluate(tasks: Sequence[Task], lab: Lab, progress: Progress | None = None) -> Iterator[PointResult]:
+    """A result for each task, in order. One point's failure does not stop the rest."""
+    progress = progress or Progress(silent=True)
+    _skip_missing_engines(tasks, lab)
+    for task in tasks:
+        task.finished = _name_when_finished(task, lab)
+    new = [
+        task for task in tasks if not (lab.options.cache and task.finished and POINTS.may_hold(task.finished))
+    ]
+    with compiling_once(), progress.stage("Building", len(new)) as advance:
+        for _ in lab.map(lambda task: _prepare(task, lab), new):
+            advance()
+    _check_named_nodes(tasks)
+    with progress.stage("Simulating", len(tasks)) as advance:
+        for results in lab.map(lambda batch: _run(batch, lab), _batches(tasks, lab)):
+            for result in results:
+                advance()
+                yield result
+
+
+def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
+    """A missing simulator is an error only if no other is left to run the scenario."""
+    runnable = [task for task in tasks if not task.problem]
+    names = dict.fromkeys(task.point.engine for task in runnable)
+    missing = {}
+    for name in names:
+        try:
+            lab.engine(name)
+        except ToolError as error:
+            missing[name] = error
+            if name == "renode" or len(missing) == len(names):
+                raise
+    for task in runnable:
+        if task.point.engine in missing:
+            task.problem = PointSkipped(str(missing[task.point.engine]))
+
+
+def _name_when_finished(task: Task, lab: Lab) -> str | None:
+    """The user's code is known only by building it, and named nodes are checked only then."""
+    point = task.point
+    if task.problem or not task.pricing or point.source or point.firmware or any(_named_nodes(point)):
+        return None
+    versions = lab.engine(point.engine).versions()
+    return finished_name(*map(str, (task.draft.id, task.cells(), point, versions)), pricing_key(task.pricing))
+
+
+def _prepare(task: Task, lab: Lab) -> None:
+    if task.problem:
+        return
+    app = app_for(task.point)
+    try:
+        for repeat in range(task.point.repeats):
+            point = task.point
+            if repeat:
+                point = app.check(check_target(task.draft.point.but(seed=point.seed + repeat)))
+            task.experiments.append(on_target(app.prepare(point, lab.simulate)))
+        job = task.experiments[0].job
+        if job.engine != "renode":
+            lab.engine(job.engine).scripts(job)  # skips what that engine cannot express
+    except BadKeyError as error:
+        raise task.draft.locate(error) from None
+    except (PointSkipped, PointFailed) as problem:
+        task.problem, task.experiments = problem, []
+
+
+def _check_named_nodes(tasks: Sequence[Task]) -> None:
+    """In a sweep over hops a node is in some points only, so a battery is misplaced only if none has it."""
+    prepared = [task for task in tasks if task.experiments]
+    present = {node.id for task in prepared for node in task.experiments[0].job.nodes}
+    for task in prepared:
+        for key, node in _named_nodes(task.point):
+            if node not in present:
+                problem = f"there is no node {node}. The nodes are numbered {min(present)} to {max(present)}."
+                raise task.draft.locate(BadKeyError(key, problem))
+
+
+def _named_nodes(point: Point) -> Iterator[tuple[str, int]]:
+    for key in PowerKeys.model_fields:
+        if isinstance(value := getattr(point, key), ByNode):
+            yield from ((key, node) for node, _ in value.nodes)
+
+
+def _batches(tasks: Sequence[Task], lab: Lab) -> Iterator[list[Task]]:
+    """Runs of tasks for one engine: as long as the engine likes, while every worker still gets some."""
+    for name, group in itertools.groupby(tasks, lambda task: task.point.engine):
+        alike = list(group)
+        size = lab.engine(name).batch_size if any(task.experiments for task in alike) else 1
+        size = min(size, -(-len(alike) // lab.threads))
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+
+def _run(batch: Sequence[Task], lab: Lab) -> list[PointResult]:
+    found = [_take_finished(task, lab) for task in batch]
+    outcomes = iter(lab.simulate_all([each.job for task in batch for each in task.experiments]))
+    return [result or _finish(task, outcomes, lab) for task, result in zip(batch, found, strict=True)]
+
+
+def _take_finished(task: Task, lab: Lab) -> PointResult | None:
+    if task.problem or task.experiments or not task.finished:
+        return None
+    if not (result := load_finished(task.finished, task.pricing)):
+        _prepare(task, lab)
+    return result
+
+
+def _finish(task: Task, outcomes: Iterator[Simulated | PointFailed], lab: Lab) -> PointResult:
+    if task.problem:
+        return _with_problem(PointResult(task.draft.id, task.cells()), task.problem)
+    result = mean_of([_observe(task, repeat, next(outcomes), lab) for repeat in range(len(task.experiments))])
+    result.notes += tuple(task.unused_keys())
+    task.experiments = []
+    if task.finished and result.status == "ok":
+        store_finished(task.finished, result)
+    return result
+
+
+def _observe(task: Task, repeat: int, outcome: Simulated | PointFailed, lab: Lab) -> PointResult:
+    experiment = task.experiments[repeat]
+    job = experiment.job
+    folder = f"points/{task.draft.id}" + (f"-seed{experiment.point.seed}" if repeat else "")
+    images = job.images if len(job.images) == 1 else [n.image for n in sorted(job.nodes, key=lambda n: n.id)]
+    result = PointResult(task.draft.id, task.cells(experiment.point), images=images)
+    result.files = {f"{folder}/{name}": text for name, text in lab.engine(job.engine).scripts(job).items()}
+    if isinstance(outcome, PointFailed):
+        return _with_problem(result, outcome)
+    result.files |= evidence(folder, outcome.trace, outcome.packed)
+    warnings = sorted(outcome.trace.warnings, key=lambda warning: not warning.grave)
+    result.warnings = tuple(map(job.describe, warnings))
+    result.alerts = tuple(job.describe(warning) for warning in warnings if warning.grave)
+    try:
+        _require_no_fault(experiment, outcome)
+        observation = experiment.observe(outcome.trace)
+    except PointFailed as problem:
+        return _with_problem(result, problem)
+    assert task.pricing is not None
+    result.add_trace(outcome.trace, observation, task.pricing)
+    return result
+
+
+def _require_no_fault(experiment: Experiment, outcome: Simulated) -> None:
+    if experiment.point.app:  # only motewatt's own firmware calls fail()
+        for node in outcome.trace.nodes:
+            for line in node.serial:
+                if line.text.startswith("FAIL "):
+                    raise PointFailed(f"The firmware of node {node.id} gave up: {line.text[5:].rstrip('.')}.")
+    if outcome.trace.fault:
+        raise PointFailed(experiment.job.describe(outcome.trace.fault))
+
+
+def _with_problem(result: PointResult, problem: PointSkipped | PointFailed) -> PointResult:
+    result.status = "skipped" if isinstance(problem, PointSkipped) else "failed"
+    result.reason = str(problem)
+    subject = result.keys.get("function") and f"{result.keys['function']}()"
+    if result.status == "failed" and subject and str(subject) not in result.reason:
+        result.reason += f" That was in the bench of {subject}."
+    return result

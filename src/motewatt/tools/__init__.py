@@ -1,0 +1,1 @@
+"""What motewatt keeps on disk for itself: its cache, and the compiler and simulator that it installs."""

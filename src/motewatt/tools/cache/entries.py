@@ -1,0 +1,86 @@
+"""Cache entries. Each ends in a checksum, so one that is damaged is the same as one that is missing.
+
+Nothing relies on an entry staying: it is read whole, and made again if it is gone. So the cache may be
+shared, pruned or deleted while a sweep runs.
+"""
+
+import contextlib
+import hashlib
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from motewatt.values.files import write_atomic
+from motewatt.values.paths import cache_dir
+
+_CHECKSUM_BYTES = 32
+_OURS = re.compile(r"\.?[0-9a-f]{32,64}(\.[a-z.]+)?")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The entries of one sort. A name starts with the hex of its content key."""
+
+    folder: str
+    holds: str
+    spread: bool = True
+    """Whether there are so many that they go into sub-folders."""
+
+    def read(self, name: str) -> bytes | None:
+        try:
+            stored = self._path(name).read_bytes()
+        except OSError:
+            return None
+        content = stored[:-_CHECKSUM_BYTES]
+        return content if stored[-_CHECKSUM_BYTES:] == _checksum(name, content) else None
+
+    def write(self, name: str, content: bytes) -> None:
+        path = self._path(name)
+        _clear_the_way(path)
+        with contextlib.suppress(FileNotFoundError):  # it was pruned as it was written
+            write_atomic(path, content + _checksum(name, content))
+
+    def may_hold(self, name: str) -> bool:
+        """A quick guess. Only `read` can tell."""
+        return self._path(name).exists()
+
+    def making(self, name: str) -> FileLock:
+        """Held while an entry is made, so that others wait for it. Entries share locks, so never hold two."""
+        path = cache_dir() / "locks" / name[:2]
+        _clear_the_way(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(path)
+
+    def files(self) -> Iterator[Path]:
+        """Entries, and what killed runs and earlier releases left. A user's own files are not among them."""
+        found = (cache_dir() / self.folder).glob("*/*" if self.spread else "*")
+        return (path for path in found if _OURS.fullmatch(path.name) and path.is_file())
+
+    def _path(self, name: str) -> Path:
+        return cache_dir() / self.folder / (name[:2] if self.spread else "") / name
+
+
+BUILDS = Shelf("builds", "compiled and linked firmware", spread=False)
+TRACES = Shelf("traces", "what the simulations recorded")
+POINTS = Shelf("points", "finished points, with their prices")
+SHELVES = (BUILDS, TRACES, POINTS)
+
+
+def _checksum(name: str, content: bytes) -> bytes:
+    """With the name, so that one entry cannot pass for another."""
+    sha = hashlib.sha256(name.encode())
+    sha.update(content)
+    return sha.digest()
+
+
+def _clear_the_way(path: Path) -> None:
+    """Removes a folder where the entry belongs, or an empty file where one of its folders does."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    for parent in path.parents[:2]:
+        if parent.is_file() and parent != cache_dir() and parent.stat().st_size == 0:
+            parent.unlink(missing_ok=True)

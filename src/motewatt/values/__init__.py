@@ -1,0 +1,1 @@
+"""The plain values that the stages hand to each other, and the readers of files that all of them share."""

@@ -1,0 +1,148 @@
+"""Everything that decides a simulation, and nothing else: equal jobs give equal traces."""
+
+import dataclasses
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from motewatt.values.files import digest
+from motewatt.values.image import Image
+from motewatt.values.trace import Incident
+
+_WORD = re.compile(r"[\w .:+-]*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A Monitor command for a node's plug-in objects: `Setting("cpu", "Timing", ("cpux",))`."""
+
+    target: str
+    member: str
+    arguments: tuple[int | float | bool | str | bytes, ...] = ()
+    """Bytes arrive as a string of hex, which is how any text of the user's must travel."""
+
+    def __post_init__(self) -> None:
+        for word in (self.target, self.member, *self.arguments):
+            if isinstance(word, str) and not _WORD.fullmatch(word):
+                raise ValueError(f"{word!r} is not safe in a Monitor command; pass it as bytes")
+
+
+@dataclass(frozen=True)
+class SerialInput:
+    time_ns: int
+    data: bytes
+
+
+@dataclass(frozen=True)
+class PinInput:
+    time_ns: int
+    port: int
+    pin: int
+    level: bool
+
+
+@dataclass(frozen=True)
+class FunctionPhase:
+    """Open from a call of the function until it returns."""
+
+    name: str
+    address: int
+
+
+@dataclass(frozen=True)
+class PinPhase:
+    """Open while the node drives the pin high."""
+
+    name: str
+    port: int
+    pin: int
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """While a bench runs, `code` may write only `data`, `owned` and its own stack."""
+
+    code: tuple[range, ...]
+    data: range
+    owned: tuple[range, ...]
+    shares_frame: bool
+    """Whether it may also write its callers' frames, where a cipher's blocks are."""
+
+
+@dataclass(frozen=True)
+class NodeSetup:
+    id: int
+    image: Image
+    memory: tuple[tuple[str, bytes], ...] = ()
+    """Written to these symbols after the ELF is loaded, so that one build serves a whole sweep."""
+    position: tuple[float, float] = (0.0, 0.0)
+    """In metres. `Job.links` alone decides who hears whom."""
+    drift_ppm: float = 0.0
+    """Of the 32 kHz crystal."""
+    power_on_ns: int = 0
+    inputs: tuple[SerialInput | PinInput, ...] = ()
+    phases: tuple[FunctionPhase | PinPhase, ...] = ()
+    profile: bool = False
+    """Whether to count cycles by function."""
+    stacks: Literal["one", "any"] | None = None
+    """If set, a stack that grows into a variable is a fault. motewatt's own firmware has `one`."""
+    is_bench: bool = False
+    """Whether to measure the stack's depth."""
+    confinement: Confinement | None = None
+    settings: tuple[Setting, ...] = ()
+    """Only the Renode engine can honour these."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """One direction: `receiver` hears `sender`, and misses `loss` of its frames."""
+
+    sender: int
+    receiver: int
+    loss: float = 0.0
+
+
+@dataclass(frozen=True)
+class Job:
+    board: str
+    nodes: tuple[NodeSetup, ...]
+    limit_ns: int
+    """motewatt's firmware has hung if it has not printed its last line by then."""
+    measure_from_ns: int | None = None
+    """Set for firmware without markers, which is measured from here to `limit_ns`."""
+    links: tuple[Link, ...] = ()
+    seed: int = 1
+    engine: str = "renode"
+
+    @cached_property
+    def key(self) -> str:
+        return digest(json.dumps(self, default=_plain))
+
+    @property
+    def images(self) -> list[Image]:
+        return list({node.image.sha256: node.image for node in self.nodes}.values())
+
+    def describe(self, incident: Incident) -> str:
+        """A fault or a warning as a sentence that names the node, the time and the function."""
+        image = next(node.image for node in self.nodes if node.id == incident.node)
+        where = what = ""
+        if incident.pc is not None:
+            function = image.function_at(incident.pc) or image.label_before(incident.pc)
+            where = f", in {function}()" if function else f", at address {incident.pc:#x}"
+        if incident.address is not None and (variable := image.variable_at(incident.address)):
+            what = f", which is in the variable `{variable}`"
+        return f"At {incident.time_ns / 1e9:.6f} s{where}, node {incident.node} {incident.text}{what}."
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Image):
+        return value.sha256
+    if isinstance(value, range):
+        return [value.start, value.stop]
+    if isinstance(value, bytes):
+        return {"hex": value.hex()}
+    if dataclasses.is_dataclass(value):
+        return [type(value).__name__, *(getattr(value, field.name) for field in dataclasses.fields(value))]
+    raise TypeError(f"a job cannot hold {value!r}")

@@ -1,0 +1,96 @@
+"""A scenario in, a results folder out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from motewatt.analysing.budgets import Budget, parse_budget
+from motewatt.analysing.measurements.claims import attach_measurements
+from motewatt.analysing.selection import Selection
+from motewatt.errors import InputError
+from motewatt.preparing.apps import app_for
+from motewatt.presenting.publish import publish
+from motewatt.results.columns import result_columns
+from motewatt.results.folder import OutputFolder, default_folder, output_folder
+from motewatt.results.manifest import Manifest
+from motewatt.results.store import Results
+from motewatt.results.writer import write_points
+from motewatt.running.evaluate import Task, check, evaluate
+from motewatt.running.lab import Lab
+from motewatt.running.progress import Progress
+from motewatt.scenario.load import Scenario
+from motewatt.scenario.point import kinds
+from motewatt.tools.toolchain.install import PINS
+
+
+def run_scenario(scenario: Scenario, out: Path | None, lab: Lab, progress: Progress | None = None) -> Results:
+    """Failed points and broken budgets are in the results. Bad input raises InputError."""
+    tasks = check_scenario(scenario)
+    manifest = manifest_for(scenario)
+    budgets = budgets_of(scenario, manifest)
+    attach_measurements(scenario, manifest)
+    with output_folder(out or default_folder(scenario.name)) as folder:
+        results = stage(folder, manifest, tasks, lab, progress)
+        manifest.checks += [budget.check(results) for budget in budgets]
+        publish(folder, results)
+    statuses = set(results.points["status"])
+    if statuses == {"skipped"}:
+        raise _nothing_runs(list(results.points["reason"]))
+    for budget in budgets:
+        if "failed" not in statuses and budget.rows(results).empty:
+            raise InputError(
+                f"{budget.origin}: no row with a value matches the budget '{budget.name}'. "
+                f"Compare its `where` with {results.folder / 'results.csv'}."
+            )
+    return results
+
+
+def check_scenario(scenario: Scenario) -> list[Task]:
+    tasks = [check(draft) for draft in scenario.drafts]
+    if all(task.problem for task in tasks):
+        raise _nothing_runs([str(task.problem) for task in tasks])
+    return tasks
+
+
+def manifest_for(scenario: Scenario) -> Manifest:
+    apps = dict.fromkeys(app_for(draft.point) for draft in scenario.drafts)
+    app_columns = {name: text for app in apps for name, text in app.columns.items()}
+    return Manifest(
+        name=scenario.name,
+        description=scenario.description,
+        scenarios=[part.written | {"name": part.name} for part in scenario.parts],
+        keys=["scenario", *kinds()],
+        given=list(scenario.given),
+        swept=[*(["scenario"] if len(scenario.parts) > 1 else []), *scenario.swept],
+        columns=result_columns(app_columns),
+        tools={"clang": PINS["clang-22"], "llvm": PINS["libllvm22"], "lld": PINS["lld"]},
+    )
+
+
+def budgets_of(scenario: Scenario, manifest: Manifest) -> list[Budget]:
+    """In a folder of scenarios, a budget holds for its own file's points."""
+    budgets = []
+    for part in scenario.parts:
+        for entry in part.budgets.items():
+            budget = parse_budget(entry, manifest.columns)
+            own: Selection = {"scenario": [part.name]} if len(scenario.parts) > 1 else {}
+            budgets.append(replace(budget, where={**budget.where, **own}))
+    return budgets
+
+
+def stage(
+    folder: OutputFolder,
+    manifest: Manifest,
+    tasks: Sequence[Task],
+    lab: Lab,
+    progress: Progress | None = None,
+) -> Results:
+    """Runs the tasks into the folder's staging area. `publish` completes it."""
+    results = write_points(folder, manifest, evaluate(tasks, lab, progress))
+    for name in sorted({task.point.engine for task in tasks if not task.problem}):
+        manifest.tools |= lab.engine(name).versions()
+    return results
+
+
+def _nothing_runs(reasons: Sequence[str]) -> InputError:
+    return InputError("No point can run. " + " ".join(list(dict.fromkeys(reasons))[:5]))
