@@ -116,8 +116,8 @@ def test_code_in_ram_may_change(run):
 
 
 def test_what_is_not_modelled_warns(run):
-    texts = [warning.text for warning in run("adc").warnings]
-    assert texts == ["used the ADC12, which is not modelled", "wrote to flash, which has no effect"]
+    texts = [warning.text for warning in run("unmodelled").warnings]
+    assert texts == ["used the DMA controller, which is not modelled", "wrote to flash, which has no effect"]
 
 
 @pytest.mark.parametrize(

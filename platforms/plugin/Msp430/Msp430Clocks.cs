@@ -1,8 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The basic clock module+ (SLAU144, chapter 5), with a 32 kHz crystal and no XT2.
-// The DCO of each real chip has a curve of its own. This one has MSPSim's, a straight line, so that firmware
-// runs as fast as in Cooja; and it has calibration bytes to match, as a real chip does.
 public sealed class Msp430Clocks : MotePeripheral
 {
     public Msp430Clocks(Mote mote, Msp430Core cpu) : base(mote)
@@ -10,10 +8,9 @@ public sealed class Msp430Clocks : MotePeripheral
         this.cpu = cpu;
         Aclk = new Msp430ClockLine(mote);
         Smclk = new Msp430ClockLine(mote);
+        dco = new Msp430Dco(mote);
         cpu.ClocksGated += Gate;
         cpu.Memory.Map(this, ((int)Registers.BCSCTL3, 1), ((int)Registers.DCOCTL, 3));
-        Calibrate(CALDCO_8MHZ, 8e6);
-        Calibrate(CALDCO_1MHZ, 1e6);
     }
 
     public override void Reset()
@@ -22,6 +19,7 @@ public sealed class Msp430Clocks : MotePeripheral
         bcsctl1 = XT2OFF | 4;
         bcsctl2 = 0;
         bcsctl3 = XCAP0;
+        dco.Reset();
         Tune();
         Gate(true, true);
     }
@@ -35,31 +33,36 @@ public sealed class Msp430Clocks : MotePeripheral
         Tune();
     }
 
+    // The watchdog's fail-safe: no low-power mode stops this clock. Null for none.
+    public void KeepRunning(Msp430ClockLine line)
+    {
+        if(line != kept)
+        {
+            kept = line;
+            Gate(smclkIsWanted, aclkIsWanted);
+        }
+    }
+
     public Msp430ClockLine Aclk { get; }
 
     public Msp430ClockLine Smclk { get; }
 
-    private void Calibrate(uint address, double hz)
-    {
-        var step = (int)Math.Round((hz - LowestHz) / StepHz);
-        var bytes = cpu.Memory.Lower.AsSpan((int)(address - Msp430Memory.LowerStart));
-        BitConverter.TryWriteBytes(bytes, (ushort)(XT2OFF << 8 | (uint)step));
-    }
-
     private void Gate(bool smclk, bool aclk)
     {
-        Smclk.Gate(smclk);
-        Aclk.Gate(aclk);
+        smclkIsWanted = smclk;
+        aclkIsWanted = aclk;
+        Smclk.Gate(smclk || kept == Smclk);
+        Aclk.Gate(aclk || kept == Aclk);
     }
 
     private void Tune()
     {
-        if((bcsctl1 & (XTS | RSEL3)) != 0 || (bcsctl2 & (SELM1 | SELS | DCOR)) != 0)
+        if((bcsctl1 & XTS) != 0 || (bcsctl2 & (SELM1 | SELS | DCOR)) != 0 || (bcsctl3 & LFXT1S) == LFXT1S)
         {
-            Mote.Warn("chose a clock that is not modelled: MCLK and SMCLK come from the DCO, "
-                + "with the low three bits of RSEL, at up to 9 MHz");
+            Mote.Warn("chose a clock source that is not modelled. MCLK and SMCLK stay on the DCO with its own "
+                + "resistor, and ACLK on the 32 kHz crystal, so times and energy may be far off");
         }
-        var dcoHz = LowestHz + StepHz * ((bcsctl1 & RSEL & ~RSEL3) << 8 | dcoctl);
+        var dcoHz = dco.Set((int)((bcsctl1 & RSEL) << 8 | dcoctl));
         var lowHz = (bcsctl3 & LFXT1S) == LFXT1S_VLO ? VloHz : Mote.Crystal(CrystalHz).Hz;
         var mclkHz = dcoHz / Divider(bcsctl2, DIVMx);
         if(mclkHz != cpu.Hz)
@@ -84,13 +87,15 @@ public sealed class Msp430Clocks : MotePeripheral
     }
 
     private readonly Msp430Core cpu;
+    private readonly Msp430Dco dco;
+    private Msp430ClockLine kept;
+    private bool smclkIsWanted, aclkIsWanted;
     private uint dcoctl, bcsctl1, bcsctl2, bcsctl3;
 
-    private const double LowestHz = 1000, StepHz = 4394, VloHz = 12000, CrystalHz = 32768;
-    private const uint CALDCO_8MHZ = 0x10FC, CALDCO_1MHZ = 0x10FE;
+    private const double VloHz = 12000, CrystalHz = 32768;
 
     // The bits of BCSCTL1, BCSCTL2 and BCSCTL3, and then the lowest bits of fields.
-    private const uint XT2OFF = 0x80, XTS = 0x40, RSEL = 0x0F, RSEL3 = 0x08;
+    private const uint XT2OFF = 0x80, XTS = 0x40, RSEL = 0x0F;
     private const uint SELM1 = 0x80, SELS = 0x08, DCOR = 0x01;
     private const uint LFXT1S = 0x30, LFXT1S_VLO = 0x20, XCAP0 = 0x04, XT2OF = 0x02, LFXT1OF = 0x01;
     private const int DCOx = 5, DIVAx = 4, DIVMx = 4, DIVSx = 1;

@@ -4,10 +4,12 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // which is enough for firmware that sets up its sensors. What the sensors would answer is not modelled.
 public sealed class Msp430I2c : Msp430Usci
 {
+    // `sensors` are the addresses of those on the board, which firmware sets up whether it uses them or not.
     public Msp430I2c(
         Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag,
-        int ownAddress) : base(mote, cpu, clocks, flags, address, receiveFlag)
+        int ownAddress, params uint[] sensors) : base(mote, cpu, clocks, flags, address, receiveFlag)
     {
+        this.sensors = sensors;
         onBus = new Alarm(mote, FinishByte);
         cpu.Memory.Map(this, (ownAddress, 4));
     }
@@ -52,6 +54,8 @@ public sealed class Msp430I2c : Msp430Usci
         this[Registers.UCxSTAT] &= ~UCBBUSY;
         Flags.Set(TransmitFlag, !IsI2c);
     }
+
+    protected override bool IsModelled => Has(Registers.UCxCTL0, UCMST);
 
     // Starts whatever comes next on the bus, unless the master waits for the firmware.
     private void Proceed()
@@ -101,6 +105,11 @@ public sealed class Msp430I2c : Msp430Usci
         {
         case Step.Address:
             this[Registers.UCxCTL1] &= ~UCTXSTT;
+            if(!sensors.Contains(SlaveAddress))
+            {
+                Mote.Warn($"addressed I2C device 0x{SlaveAddress:X}, which is not on the board. It acknowledges "
+                    + "every byte here, and its current is not counted");
+            }
             break;
         case Step.Stop:
             this[Registers.UCxCTL1] &= ~UCTXSTP;
@@ -114,14 +123,13 @@ public sealed class Msp430I2c : Msp430Usci
         Proceed();
     }
 
-    private bool IsI2c => (this[Registers.UCxCTL0] & (UCMODE | UCSYNC)) == (UCMODE | UCSYNC);
-
     private uint SlaveAddress => addresses[1];
 
     private readonly Alarm onBus;
 
     // UCBxI2COA and UCBxI2CSA.
     private readonly uint[] addresses = new uint[2];
+    private readonly uint[] sensors;
     private Step doing;
     private bool hasByte;
 

@@ -41,8 +41,14 @@ public sealed class Msp430Port : MotePeripheral
 
     public override void Write(uint offset, int size, uint value)
     {
-        registers[addresses.AsSpan().IndexOf((byte)offset)] = value;
+        var register = (Registers)addresses.AsSpan().IndexOf((byte)offset);
+        var newBits = value & ~this[register];
+        registers[(int)register] = value;
         Publish();
+        if(register == Registers.PxIE)
+        {
+            InterruptsEnabled?.Invoke(newBits);
+        }
     }
 
     // Something outside the chip drives a pin.
@@ -54,7 +60,7 @@ public sealed class Msp430Port : MotePeripheral
         {
             inputs ^= bit;
             var wantsFall = (this[Registers.PxIES] & bit) != 0;
-            registers[(int)Registers.PxIFG] |= level != wantsFall ? bit : 0;
+            registers[(int)Registers.PxIFG] |= level != wantsFall ? bit & ~this[Registers.PxSEL] : 0;
             Publish();
             InputChanged?.Invoke(pin, level);
         }
@@ -67,6 +73,9 @@ public sealed class Msp430Port : MotePeripheral
     public event Action OutputsChanged;
 
     public event Action<int, bool> InputChanged;
+
+    // With the pins whose bit in PxIE has just been set.
+    public event Action<uint> InterruptsEnabled;
 
     // Before PxIN is read, for a level that is only worked out on demand.
     public event Action Sampling;

@@ -110,7 +110,7 @@ public sealed class Msp430Timer : MotePeripheral
         countedEdge = source?.EdgeAt(Mote.Now) ?? 0;
         if(Mode != Stopped && source == null)
         {
-            Mote.Warn("clocked a timer from a pin, which is not modelled");
+            Mote.Warn("clocked a timer from a pin, which is not modelled. The timer stands still");
         }
     }
 
@@ -123,9 +123,19 @@ public sealed class Msp430Timer : MotePeripheral
         {
             capturedEdge = clocks.Aclk.EdgeAt(Mote.Now);
         }
-        if((value & (CLLD | OUTMOD)) != 0)
+        if((value & OUTMOD) != 0)
         {
-            Mote.Warn("used a timer's output unit or compare latch, which is not modelled");
+            Mote.Warn("used a timer's output unit, which is not modelled. The timer counts, but its pin stays still");
+        }
+        if((value & CLLD) != 0 && !IsTimerA)
+        {
+            Mote.Warn("used Timer B's compare latches, which are not modelled. A new compare value acts at once");
+        }
+        var usesInputB = (value & (CCIS | CAP)) == (CCIS_B | CAP) && (value & CM) != 0;
+        if(usesInputB && (channel == controls.Length - 1 ? (value & CM) == CM : IsTimerA))
+        {
+            Mote.Warn("set a timer to capture both edges of ACLK, or input B of TA0 or TA1, which is not modelled. "
+                + "Only one edge of ACLK is captured, and none of those inputs");
         }
     }
 
@@ -257,6 +267,8 @@ public sealed class Msp430Timer : MotePeripheral
     private bool Input(int channel) => (controls[channel] & CCIS) switch
     {
         CCIS_A => pins[channel],
+        // Timer B has both inputs on one pin, but for its last channel.
+        CCIS_B => !IsTimerA && channel < pins.Length - 1 && pins[channel],
         CCIS_VCC => true,
         _ => false,
     };

@@ -1,3 +1,5 @@
+using Antmicro.Renode.Utilities;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // A USCI as a UART or an SPI master (SLAU144, chapters 15 and 16). It keeps its clock on in any low-power mode.
@@ -45,6 +47,7 @@ public class Msp430Usci : MotePeripheral
         }
         else if(register == Registers.UCxTXBUF && !IsInReset)
         {
+            WarnOfMode();
             Flags.Set(TransmitFlag, false);
             Send((byte)value);
         }
@@ -60,8 +63,11 @@ public class Msp430Usci : MotePeripheral
         }
     }
 
-    // A byte has left. An SPI slave answers by calling Receive.
+    // A byte has left.
     public event Action<byte> Sent;
+
+    // In SPI mode: gives the byte that comes in while another goes out, both with their highest bit first.
+    public Func<byte, byte> Slave { get; set; } = _ => 0;
 
     protected virtual void Send(byte value)
     {
@@ -94,6 +100,12 @@ public class Msp430Usci : MotePeripheral
         set => registers[(int)register] = value;
     }
 
+    protected virtual bool IsModelled => Has(Registers.UCxCTL0, UCSYNC)
+        ? Has(Registers.UCxCTL0, UCMST) && !IsI2c
+        : Has(Registers.UCxCTL1, UCSSEL) && !Has(Registers.UCxCTL0, UCMODE);
+
+    protected bool IsI2c => (this[Registers.UCxCTL0] & (UCMODE | UCSYNC)) == (UCMODE | UCSYNC);
+
     protected uint Prescaler => Math.Max(1, this[Registers.UCxBR1] << 8 | this[Registers.UCxBR0]);
 
     protected bool IsInReset => Has(Registers.UCxCTL1, UCSWRST);
@@ -103,8 +115,9 @@ public class Msp430Usci : MotePeripheral
     protected readonly Msp430InterruptFlags Flags;
     protected readonly uint ReceiveFlag;
 
-    // UCxCTL0
-    protected const uint UCPEN = 0x80, UC7BIT = 0x10, UCSPB = 0x08, UCMODE = 0x06, UCSYNC = 0x01;
+    // UCxCTL0. UCSPB is a UART's, and UCMST that of the other modes.
+    protected const uint UCPEN = 0x80, UCMSB = 0x20, UC7BIT = 0x10, UCSPB = 0x08, UCMST = 0x08;
+    protected const uint UCMODE = 0x06, UCSYNC = 0x01;
 
     // UCBxI2CIE stands where a USCI_A has UCAxMCTL.
     protected enum Registers { UCxCTL0, UCxCTL1, UCxBR0, UCxBR1, UCAxMCTL, UCxSTAT, UCxRXBUF, UCxTXBUF }
@@ -113,7 +126,7 @@ public class Msp430Usci : MotePeripheral
     {
         if(shifting is { } value)
         {
-            Sent?.Invoke(value);
+            FinishByte(value);
         }
         shifting = waiting;
         waiting = null;
@@ -121,6 +134,34 @@ public class Msp430Usci : MotePeripheral
         {
             Flags.Set(TransmitFlag, true);
             ShiftAfter(cpu.Table.FollowsMspSim ? 8 * Prescaler + 1 : PeriodsPerByte);
+        }
+    }
+
+    private void FinishByte(byte value)
+    {
+        Sent?.Invoke(value);
+        var isSpi = Has(Registers.UCxCTL0, UCSYNC);
+        var answer = isSpi ? InBitOrder(Slave(InBitOrder(value))) : value;
+        if(Has(Registers.UCxSTAT, UCLISTEN))
+        {
+            Receive(value);
+        }
+        else if(isSpi)
+        {
+            Receive(answer);
+        }
+    }
+
+    private byte InBitOrder(byte value) =>
+        Has(Registers.UCxCTL0, UCMSB) ? value : BitHelper.ReverseBits(value);
+
+    private void WarnOfMode()
+    {
+        if(!IsModelled)
+        {
+            Mote.Warn("sent on a USCI in a mode that is not modelled: as a slave, on an outside clock, as I2C on "
+                + "USCI_B0, or as a UART with addresses or automatic baud rate. Bytes go out as in the plain mode, "
+                + "so their times may be wrong and the firmware may wait for ever");
         }
     }
 
@@ -172,5 +213,5 @@ public class Msp430Usci : MotePeripheral
     // The bits of UCxCTL1, UCAxMCTL and UCxSTAT.
     private const uint UCSSEL = 0xC0, UCSSEL_ACLK = 0x40, UCSWRST = 0x01;
     private const uint UCBRF = 0xF0, UCBRF0 = 0x10, UCBRS = 0x0E, UCBRS0 = 0x02, UCOS16 = 0x01;
-    private const uint UCOE = 0x20, UCBUSY = 0x01;
+    private const uint UCLISTEN = 0x80, UCOE = 0x20, UCBUSY = 0x01;
 }

@@ -7,6 +7,7 @@ public sealed class Msp430Watchdog : MotePeripheral
     {
         this.clocks = clocks;
         flags = new Msp430InterruptFlags(mote, cpu, (int)Registers.IE1, (int)Registers.IFG1, 0, (WDT_VECTOR, WDTIFG));
+        mote.Resetting += ShowCauseOfReset;
         alarm = new Alarm(mote, Expire);
         cpu.Memory.Map(this, ((int)Registers.WDTCTL, 2));
         cpu.Accepted += accepted => flags.Set(accepted == WDT_VECTOR ? WDTIFG : 0, false);
@@ -22,17 +23,31 @@ public sealed class Msp430Watchdog : MotePeripheral
     {
         if((value & KeyMask) != WDTPW)
         {
-            Mote.Reboot("it wrote WDTCTL without the password");
+            Reboot("it wrote WDTCTL without the password");
             return;
         }
         counted = (value & WDTCNTCL) != 0 ? 0 : counted + (IsHeld ? 0 : Source.EdgeAt(Mote.Now) - startEdge);
         control = value & ~KeyMask & ~WDTCNTCL;
         startEdge = IsHeld ? 0 : Source.EdgeAt(Mote.Now);
+        clocks.KeepRunning((control & (WDTHOLD | WDTTMSEL)) == 0 ? Source : null);
         // A later expiry leaves the alarm where it is: firmware clears the count far more often than it runs out.
         if(Expiry < alarm.Time)
         {
             Schedule();
         }
+    }
+
+    private void Reboot(string cause)
+    {
+        causedReset = true;
+        Mote.Reboot(cause);
+    }
+
+    // After the flags' own reset. A crystal counts as faulty until the firmware clears OFIFG.
+    private void ShowCauseOfReset()
+    {
+        flags.Set(OFIFG | (causedReset ? WDTIFG : PORIFG), true);
+        causedReset = false;
     }
 
     private void Schedule()
@@ -51,7 +66,7 @@ public sealed class Msp430Watchdog : MotePeripheral
         }
         else if((control & WDTTMSEL) == 0)
         {
-            Mote.Reboot("the watchdog ran out");
+            Reboot("the watchdog ran out");
         }
         else
         {
@@ -75,13 +90,14 @@ public sealed class Msp430Watchdog : MotePeripheral
     private readonly Alarm alarm;
     private uint control = WDTHOLD;
     private long counted, startEdge;
+    private bool causedReset;
 
     // WDTCTL. Its high byte is written as WDTPW, and reads as ReadKey.
     private const uint KeyMask = 0xFF00, WDTPW = 0x5A00, ReadKey = 0x6900;
     private const uint WDTHOLD = 0x80, WDTTMSEL = 0x10, WDTCNTCL = 0x08, WDTSSEL = 0x04, WDTIS = 0x03;
 
     // IFG1
-    private const uint WDTIFG = 0x01;
+    private const uint PORIFG = 0x04, OFIFG = 0x02, WDTIFG = 0x01;
     private const int WDT_VECTOR = 26;
 
     private enum Registers

@@ -15,6 +15,31 @@ public sealed partial class Cc2420
         return value;
     }
 
+    // A write to the RXFIFO, by which firmware has in-line security work on data of its own.
+    public void Inject(byte value)
+    {
+        received.Add(value);
+        UnprotectIfWhole();
+        ShowFifo();
+    }
+
+    private void UnprotectIfWhole()
+    {
+        if(!mustUnprotect || received.CopyFirstFrame() is not { } frame)
+        {
+            return;
+        }
+        if(received.FirstFrameIsDamaged)
+        {
+            WarnOf("an RXFIFO so full that only RXFIFO_PROTECTION keeps a secured frame's header", "Its MIC fails");
+        }
+        var body = frame.AsSpan(0, Math.Max(0, frame.Length - AutomaticBytes));
+        security.Unprotect(body, Stored(Registers.SECCTRL0), Stored(Registers.SECCTRL1));
+        received.ReplaceFirstFrame(frame);
+        mustUnprotect = false;
+        decrypted.At(security.BusyUntil);
+    }
+
     private void StartFrame(AirFrame frame)
     {
         if(received.Overflowed)
@@ -63,18 +88,34 @@ public sealed partial class Cc2420
         ShowFifo();
     }
 
-    // The length, the frame control, the sequence number, and a PAN with a short or a long address.
+    // The length, the frame control, the sequence number, and a PAN with a short, a long or no address.
     private static int BytesToRecognise(byte[] data) => data.Length < 2 ? 0 : Field(data[1], DestinationMode) switch
     {
         ShortAddress => 8,
         LongAddress => 14,
-        _ => 3,
+        _ => new MacFrame(data).Type == MacFrame.Ack ? 3 : 6,
     };
 
     private bool Recognises(byte[] data)
     {
-        var longAddress = BinaryPrimitives.ReadUInt64LittleEndian(Ram.AsSpan(IEEEADR));
-        return new MacFrame(data).IsFor(Word(Ram, PANID), Word(Ram, SHORTADR), longAddress);
+        if(data.Length < ShortestFrame)
+        {
+            return false;
+        }
+        var mac = new MacFrame(data);
+        var pan = Word(Ram, PANID);
+        if(mac.Type > MacFrame.Command)
+        {
+            return Has(Registers.MDMCTRL0, RESERVED_FRAME_MODE);
+        }
+        if(mac.Type == MacFrame.Ack || Field(data[1], DestinationMode) != NoAddress)
+        {
+            return mac.IsFor(pan, Word(Ram, SHORTADR), BinaryPrimitives.ReadUInt64LittleEndian(Ram.AsSpan(IEEEADR)));
+        }
+        var isFromOwnPan = Word(data, FirstPanAt) == pan;
+        return mac.Type == MacFrame.Beacon
+            ? isFromOwnPan || Has(Registers.IOCFG0, BCN_ACCEPT)
+            : isFromOwnPan && Has(Registers.MDMCTRL0, PAN_COORDINATOR);
     }
 
     private void DropFrame()
@@ -100,6 +141,7 @@ public sealed partial class Cc2420
             received.Add(value);
         }
         received.EndFrame();
+        UnprotectIfWhole();
         lastGood = good && data.Length >= ShortestFrame && !received.Overflowed ? data : null;
         ShowFifo();
         ShowSfd(false);
@@ -118,13 +160,17 @@ public sealed partial class Cc2420
             ShowSfd(false);
         }
         received.Flush();
+        mustUnprotect = false;
+        decrypted.Cancel();
         ShowFifo();
     }
 
     private void ShowFifo()
     {
-        var fifo = received.Count > 0 && !received.Overflowed;
-        var fifop = received.HoldsWholeFrame || received.Overflowed || (isAccepted && received.Count > Threshold);
+        var isReadable = !mustUnprotect && !decrypted.IsSet;
+        var isDue = received.HoldsWholeFrame || (isAccepted && received.Count > Threshold);
+        var fifo = isReadable && received.Count > 0 && !received.Overflowed;
+        var fifop = (isReadable && isDue) || received.Overflowed;
         Fifo(fifo != Has(Registers.IOCFG0, FIFO_POLARITY));
         Fifop(fifop != Has(Registers.IOCFG0, FIFOP_POLARITY));
     }
@@ -137,16 +183,16 @@ public sealed partial class Cc2420
 
     private int Threshold => Get(Registers.IOCFG0, FIFOP_THR);
 
-    private readonly Cc2420ReceiveFifo received = new();
+    private readonly Cc2420ReceiveFifo received;
 
     // The last frame, while it can still be acknowledged.
     private byte[] lastGood;
 
     // How many bytes of the incoming frame are in the RXFIFO, its length included.
     private int heard;
-    private bool isAccepted;
+    private bool isAccepted, mustUnprotect;
 
     // In the second byte of the frame control.
-    private const int DestinationMode = 0x0C, ShortAddress = 2, LongAddress = 3;
-    private const int ShortestFrame = 5;
+    private const int DestinationMode = 0x0C, NoAddress = 0, ShortAddress = 2, LongAddress = 3;
+    private const int ShortestFrame = 5, FirstPanAt = 3;
 }

@@ -11,30 +11,73 @@ public sealed partial class Cc2420
         if(wasSent)
         {
             queued = 0;
-            wasSent = false;
+            wasSent = isProtected = false;
         }
         if(queued < FifoSize)
         {
             Ram[queued++] = value;
         }
+        ProtectIfWhole();
     }
 
     private void FlushTransmitter()
     {
         queued = 0;
-        underflowed = false;
+        underflowed = mustProtect = isProtected = false;
+    }
+
+    // In-line security runs once on a frame, so sending it again sends the same bytes.
+    private void ProtectIfWhole()
+    {
+        if(!mustProtect || !HoldsWholeFrame)
+        {
+            return;
+        }
+        if(!isProtected)
+        {
+            security.Protect(Ram.AsSpan(1, BodyLength), Stored(Registers.SECCTRL0), Stored(Registers.SECCTRL1));
+        }
+        mustProtect = false;
+        isProtected = true;
     }
 
     private void Transmit()
     {
-        if(BodyLength < 0 || queued <= BodyLength)
+        if(!HoldsWholeFrame)
         {
             mote.Warn("told the CC2420 to send before the whole frame was in its TXFIFO, so nothing was sent");
             underflowed = true;
             return;
         }
-        Send(QueuedFrame(), Phy.Ieee802154);
+        mustProtect = SecuresInLine;
+        ProtectIfWhole();
+        Send(QueuedFrame(), Has(Registers.TXCTRL, TX_TURNAROUND) ? Phy.Ieee802154 : ShortTurnaround);
+        isAcknowledging = false;
         wasSent = true;
+    }
+
+    // Drivers write a time stamp into a frame that has begun. A receiver may have run a turnaround ahead of this
+    // mote, so only a byte that is further off than that can change.
+    private void ReviseOutgoing(int address)
+    {
+        if(air.Outgoing is not { } frame || frame.Data.Length != BodyLength + AutomaticBytes)
+        {
+            return;
+        }
+        var startsAt = frame.Start + air.Phy.AirTime(address - 1);
+        if(startsAt >= mote.Now + air.Medium.Lookahead && !isProtected)
+        {
+            frame.Data[address - 1] = Ram[address];
+            if(AutomaticBytes > 0)
+            {
+                MacFrame.WithFcs(frame.Data.AsSpan(0, BodyLength)).CopyTo(frame.Data, 0);
+            }
+        }
+        else if(startsAt >= mote.Now)
+        {
+            mote.Warn("changed a frame that the CC2420 was sending, after in-line security or less than 192 us "
+                + "before the byte was due. That is not modelled, so the old byte was sent");
+        }
     }
 
     private byte[] QueuedFrame()
@@ -58,16 +101,37 @@ public sealed partial class Cc2420
     {
         var ack = new MacFrame(lastGood).Acknowledgement(framePending);
         Send(ack, cpu.Table.FollowsMspSim ? LateAck : Phy.Ieee802154);
+        isAcknowledging = true;
     }
 
     private void Send(byte[] frame, Phy phy)
     {
         Abandon();
+        WarnOfSettings();
         air.Phy = phy;
-        air.TxDbm = LevelsDbm[Math.Max(0, Get(Registers.TXCTRL, PA_LEVEL) - LowestLevel) / LevelStep];
+        air.TxDbm = TxDbm();
         isSending = true;
         air.Transmit(frame);
     }
+
+    private int TxDbm()
+    {
+        var level = Get(Registers.TXCTRL, PA_LEVEL);
+        var row = Math.Max(0, level - LowestLevel) / LevelStep;
+        if(LowestLevel + row * LevelStep is var listed && listed != level)
+        {
+            mote.Warn($"sent with the CC2420's PA_LEVEL at {level}, for which the datasheet gives no current. "
+                + $"It is counted as {listed} ({LevelsDbm[row]} dBm)");
+        }
+        return LevelsDbm[row];
+    }
+
+    private States SendingState =>
+        mote.Now < air.Outgoing?.Start ? (isAcknowledging ? States.TX_ACK_CALIBRATE : States.TX_CALIBRATE)
+        : !sfdIsActive ? (isAcknowledging ? States.TX_ACK_PREAMBLE : States.TX_PREAMBLE)
+        : (isAcknowledging ? States.TX_ACK : States.TX_FRAME);
+
+    private bool HoldsWholeFrame => BodyLength >= 0 && queued > BodyLength;
 
     // The frame in the TXFIFO, without its length and the checksum that the chip adds.
     private int BodyLength => (Ram[0] & FRAME_LENGTH) - AutomaticBytes;
@@ -75,9 +139,11 @@ public sealed partial class Cc2420
     private int AutomaticBytes => Has(Registers.MDMCTRL0, AUTOCRC) ? FcsBytes : 0;
 
     private int queued;
-    private bool isSending, wasSent, underflowed, ackIsOrdered, framePending;
+    private bool isSending, isAcknowledging, wasSent, underflowed, ackIsOrdered, framePending;
+    private bool mustProtect, isProtected;
 
     private static readonly Phy LateAck = Phy.Ieee802154 with { Turnaround = Phy.Ieee802154.Turnaround + ByteTime };
+    private static readonly Phy ShortTurnaround = Phy.Ieee802154 with { Turnaround = 4 * ByteTime };
 
     // Table 9 gives the power for these values of PA_LEVEL: 3, 7 and so on up to 31.
     private static ReadOnlySpan<int> LevelsDbm => [-25, -15, -10, -7, -5, -3, -1, 0];

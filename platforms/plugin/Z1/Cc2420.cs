@@ -13,7 +13,10 @@ public sealed partial class Cc2420
         this.cpu = cpu;
         air = new Transceiver(mote, Phy.Ieee802154);
         security = new Cc2420Security(mote, Ram);
-        crystalStarted = new Alarm(mote, () => crystalIsStable = true);
+        received = new Cc2420ReceiveFifo(Ram);
+        assessment = new ChannelAssessment(mote, FrameDbm, NoiseDbm);
+        crystalStarted = new Alarm(mote, () => SetCrystal(true));
+        decrypted = new Alarm(mote, ShowFifo);
         syncSent = new Alarm(mote, () => ShowSfd(true));
         sent = new Alarm(mote, Listen);
         byteHeard = new Alarm(mote, Absorb);
@@ -55,11 +58,14 @@ public sealed partial class Cc2420
         case Strobes.SXOSCOFF:
             StopCrystal();
             break;
+        case Strobes.STXCAL:
+            WarnOf("STXCAL", "The wait that follows is counted as the state before it, and sending starts no sooner");
+            break;
         case Strobes.SRXON when !IsListening && !isSending:
             Listen();
             break;
         case Strobes.STXON when !isSending:
-        case Strobes.STXONCCA when Cca:
+        case Strobes.STXONCCA when ChannelIsClear:
             Transmit();
             break;
         case Strobes.SRFOFF:
@@ -77,56 +83,89 @@ public sealed partial class Cc2420
         case Strobes.SAES:
             security.EncryptBuffer(this[Registers.SECCTRL0]);
             break;
-        case Strobes.SRXDEC or Strobes.STXENC:
-            mote.Warn("used the CC2420's in-line security, which is not modelled");
+        case Strobes.STXENC:
+            mustProtect = SecuresInLine;
+            ProtectIfWhole();
+            break;
+        case Strobes.SRXDEC:
+            mustUnprotect = SecuresInLine;
+            UnprotectIfWhole();
+            ShowFifo();
             break;
         }
     }
 
     public int this[Registers register]
     {
-        get => register == Registers.RSSI ? Stored(register) & CCA_THR | (byte)RssiValue : Stored(register);
+        get => register switch
+        {
+            Registers.RSSI => Stored(register) & CCA_THR | (byte)RssiValue,
+            Registers.FSCTRL => Stored(register) & ~(CAL_DONE | CAL_RUNNING | LOCK_STATUS) | SynthesiserStatus,
+            Registers.BATTMON => Stored(register) & ~BATT_OK | (BatteryIsOk() ? BATT_OK : 0),
+            Registers.FSMSTATE => (int)State,
+            Registers.MANFIDL or Registers.MANFIDH => ResetValues[register - Registers.MAIN],
+            _ => Stored(register),
+        };
         set
         {
             registers[(int)register] = value;
+            settingsChanged = true;
             switch(register)
             {
             case Registers.MAIN when (value & RESETn) == 0:
                 Reset();
                 break;
-            case Registers.MDMCTRL1 when (value & (TX_MODE | RX_MODE)) != 0:
-            case Registers.SECCTRL0 when (value & SEC_MODE) != 0:
-                mote.Warn("chose a test mode or in-line security on the CC2420, which is not modelled");
+            case Registers.FSCTRL when IsListening && Channel != air.Channel:
+                Listen();
                 break;
-            case Registers.IOCFG0:
-                ShowFifo();
+            case Registers.TXCTRL when (value & TX_TURNAROUND) == 0:
+                air.Medium.Allow(ShortTurnaround);
+                break;
+            case Registers.IOCFG0 or Registers.IOCFG1:
+                ShowPins();
                 break;
             }
         }
     }
 
+    // An access to RAM, which gives the old byte.
+    public byte ExchangeRam(int address, byte? value)
+    {
+        if(!crystalIsStable)
+        {
+            mote.Warn("used the CC2420's RAM before its crystal was stable. That works here, but not on a real chip");
+        }
+        Absorb();
+        var old = Ram[address];
+        Ram[address] = value ?? old;
+        if(value != null && isSending && !isAcknowledging && address >= 1 && address <= BodyLength)
+        {
+            ReviseOutgoing(address);
+        }
+        return old;
+    }
+
     public byte Status => (byte)(
         (crystalIsStable ? XOSC16M_STABLE : 0)
         | (underflowed ? TX_UNDERFLOW : 0)
-        | (security.IsBusy ? ENC_BUSY : 0)
+        | (security.IsBusy || mustProtect || mustUnprotect ? ENC_BUSY : 0)
         | (isSending ? TX_ACTIVE : 0)
         | (IsLocked ? LOCK : 0)
         | (RssiIsValid ? RSSI_VALID : 0));
 
     // The CCA pin, which IOCFG1 can give to the crystal instead.
-    public bool Cca => Get(Registers.IOCFG1, CCAMUX) == CCAMUX_XOSC16M_STABLE
-        ? crystalIsStable
-        : RssiIsValid && SeemsClear && air.Incoming == null;
+    public bool CcaPin => (CcaShowsCrystal ? crystalIsStable : ChannelIsClear) != Has(Registers.IOCFG0, CCA_POLARITY);
+
+    public bool CcaShowsCrystal => Get(Registers.IOCFG1, CCAMUX) == CCAMUX_XOSC16M_STABLE;
 
     public bool IsPowered { get; private set; }
 
-    public byte[] Ram { get; } = new byte[RamSize];
-
-    // The other output pins.
-    public Action<bool> Fifo, Fifop, Sfd;
+    // The output pins. Cca follows only the crystal: the channel's state is worked out when CcaPin is read.
+    public Action<bool> Fifo, Fifop, Sfd, Cca;
 
     private void Reset()
     {
+        Array.Clear(registers);
         ResetValues.CopyTo(registers.AsSpan((int)Registers.MAIN));
         framePending = false;
         FlushTransmitter();
@@ -135,10 +174,16 @@ public sealed partial class Cc2420
 
     private void StopCrystal()
     {
-        crystalIsStable = false;
+        SetCrystal(false);
         crystalStarted.Cancel();
         Stop(regulatorIsOn ? "power-down" : Ledger.Off);
         FlushReceiver();
+    }
+
+    private void SetCrystal(bool stable)
+    {
+        crystalIsStable = stable;
+        ShowPins();
     }
 
     private void Stop(string state)
@@ -150,6 +195,7 @@ public sealed partial class Cc2420
     private void Listen()
     {
         Abandon();
+        WarnOfSettings();
         air.Phy = cpu.Table.FollowsMspSim ? WholePreamble : Phy.Ieee802154;
         air.Listen();
     }
@@ -167,7 +213,32 @@ public sealed partial class Cc2420
         ShowSfd(false);
     }
 
-    private void ShowSfd(bool active) => Sfd(active);
+    private void ShowPins()
+    {
+        ShowFifo();
+        ShowSfd(sfdIsActive);
+        if(CcaShowsCrystal)
+        {
+            Cca(CcaPin);
+        }
+    }
+
+    private void ShowSfd(bool active)
+    {
+        sfdIsActive = active;
+        Sfd(active != Has(Registers.IOCFG0, SFD_POLARITY));
+    }
+
+    // The threshold is section 29's.
+    private bool BatteryIsOk()
+    {
+        if(!Has(Registers.BATTMON, BATTMON_EN))
+        {
+            return true;
+        }
+        mote.Warn("used the CC2420's battery monitor, which sees 3 V here however empty the battery is");
+        return SupplyVolts > 1.25 * (72 - Get(Registers.BATTMON, BATTMON_VOLTAGE)) / 27;
+    }
 
     private int Stored(Registers register) => registers[(int)register];
 
@@ -183,10 +254,31 @@ public sealed partial class Cc2420
 
     private bool RssiIsValid => IsListening && mote.Now >= air.ListeningFrom + RssiPeriod;
 
-    private int RssiValue => !RssiIsValid ? sbyte.MinValue : (SeemsClear ? NoiseDbm : FrameDbm) - RSSI_OFFSET;
+    private int RssiValue => RssiIsValid ? assessment.LevelDbm(SensesFrame) - RSSI_OFFSET : sbyte.MinValue;
+
+    private bool ChannelIsClear => RssiIsValid && assessment.IsClear(
+        CcaModes[Get(Registers.MDMCTRL0, CCA_MODE)],
+        SensesFrame,
+        carrier: air.Incoming != null,
+        thresholdDbm: (sbyte)Get(Registers.RSSI, CCA_THR) + RSSI_OFFSET,
+        hysteresisDb: Get(Registers.MDMCTRL0, CCA_HYST));
 
     // RSSI is a mean, so it crosses the threshold about half a period after the signal does.
-    private bool SeemsClear => air.ClearAt(mote.Now - RssiPeriod / 2);
+    private bool SensesFrame => !air.ClearAt(mote.Now - RssiPeriod / 2);
+
+    private int SynthesiserStatus => IsLocked ? CAL_DONE | LOCK_STATUS : IsListening ? CAL_RUNNING : 0;
+
+    private States State => !crystalIsStable ? States.POWER_DOWN
+        : isSending ? SendingState
+        : !IsListening ? States.IDLE
+        : !IsLocked ? States.RX_CALIBRATE
+        : received.Overflowed ? States.RX_OVERFLOW
+        : air.Incoming != null ? States.RX_FRAME
+        : States.RX_SFD_SEARCH;
+
+    private bool SecuresInLine => Has(Registers.SECCTRL0, SEC_MODE);
+
+    private byte[] Ram { get; } = new byte[RamSize];
 
     private long Lag => cpu.Table.FollowsMspSim ? ByteTime : 0;
 
@@ -194,11 +286,16 @@ public sealed partial class Cc2420
     private readonly Msp430Core cpu;
     private readonly Transceiver air;
     private readonly Cc2420Security security;
-    private readonly Alarm crystalStarted, syncSent, sent, byteHeard;
+    private readonly ChannelAssessment assessment;
+    private readonly Alarm crystalStarted, syncSent, sent, byteHeard, decrypted;
     private readonly int[] registers = new int[(int)Registers.RXFIFO + 1];
-    private bool regulatorIsOn, crystalIsStable;
+    private bool regulatorIsOn, crystalIsStable, sfdIsActive;
 
     private static readonly Phy WholePreamble = Phy.Ieee802154 with { SpareBytes = 1 };
+
+    // By CCA_MODE, of which 0 is reserved.
+    private static readonly CcaMode[] CcaModes =
+        [CcaMode.AlwaysClear, CcaMode.Energy, CcaMode.Carrier, CcaMode.EnergyOrCarrier];
 
     private const long ByteTime = 32 * Ps.Microsecond, RssiPeriod = 4 * ByteTime, CrystalStartup = Ps.Millisecond;
 
@@ -208,4 +305,5 @@ public sealed partial class Cc2420
     // Every link is a good one.
     private const int FrameDbm = -45, NoiseDbm = -100, Correlation = 105;
     private const int FcsBytes = 2;
+    private const double SupplyVolts = 3;
 }

@@ -25,8 +25,11 @@ public sealed class Cc2420Spi(Cc2420 radio)
         case Registers.TXFIFO:
             radio.Enqueue(value);
             return radio.Status;
-        case Registers.RXFIFO:
+        case Registers.RXFIFO when (command & ReadRegister) != 0:
             return radio.Dequeue();
+        case Registers.RXFIFO:
+            radio.Inject(value);
+            return 0;
         default:
             return ExchangeRegister(value);
         }
@@ -62,13 +65,7 @@ public sealed class Cc2420Spi(Cc2420 radio)
             readsRam = (value & ReadRam) != 0;
             return 0;
         }
-        var cell = address++ % RamSize;
-        var old = radio.Ram[cell];
-        if(!readsRam)
-        {
-            radio.Ram[cell] = value;
-        }
-        return old;
+        return radio.ExchangeRam(address++ % RamSize, readsRam ? null : value);
     }
 
     // The high byte comes first, and a new command may follow the low one.

@@ -11,5 +11,5 @@ public static class Msp430F2617
     public const uint UCAxRXIFG = 0x01, UCAxTXIFG = 0x02, UCBxRXIFG = 0x04, UCBxTXIFG = 0x08;
 
     public const int USCIAB1TX_VECTOR = 16, USCIAB1RX_VECTOR = 17, USCIAB0TX_VECTOR = 22, USCIAB0RX_VECTOR = 23;
-    public const int TIMERA0_VECTOR = 25, TIMERB0_VECTOR = 29;
+    public const int ADC12_VECTOR = 21, TIMERA0_VECTOR = 25, TIMERB0_VECTOR = 29;
 }

@@ -9,9 +9,11 @@ public sealed class Z1Board : MotePeripheral
     public Z1Board(Mote mote, Msp430Core cpu) : base(mote)
     {
         this.cpu = cpu;
-        clocks = new Msp430Clocks(mote, cpu);
+        Msp430Calibration.Write(cpu.Memory);
+        var clocks = new Msp430Clocks(mote, cpu);
         _ = new Msp430Watchdog(mote, cpu, clocks);
         _ = new Msp430Multiplier(mote, cpu);
+        _ = new Msp430Adc12(mote, cpu, clocks, ADC12_VECTOR);
         var timerA = new Msp430Timer(mote, cpu, clocks, TACTL, TAIV, channels: 3, TIMERA0_VECTOR);
         var timerB = new Msp430Timer(mote, cpu, clocks, TBCTL, TBIV, channels: 7, TIMERB0_VECTOR);
         ports = [.. Enumerable.Range(0, 8).Select(index => new Msp430Port(mote, cpu, index))];
@@ -30,15 +32,17 @@ public sealed class Z1Board : MotePeripheral
         var flags1 = new Msp430InterruptFlags(
             mote, cpu, UC1IE, UC1IFG, UCAxTXIFG | UCBxTXIFG,
             (USCIAB1TX_VECTOR, UCAxTXIFG | UCBxTXIFG | UCBxRXIFG), (USCIAB1RX_VECTOR, UCAxRXIFG));
-        _ = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG);
-        _ = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA);
+        var spare = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG);
+        spare.Sent += _ => WarnOfNoDevice("USCI_A1");
+        var i2c = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA, ADXL345, TMP102);
+        i2c.Sent += _ => WarnOfNoDevice("USCI_B1 in SPI mode");
 
         radio = new Cc2420Spi(WireRadio());
         flash = new Z1SerialFlash(mote);
         Port(3).OutputsChanged += () => radio.Selected = Port(3).DrivesLow(P3_CSn);
         Port(4).OutputsChanged += () => flash.Selected = Port(4).DrivesLow(P4_FLASH_CS);
         var spi = new Msp430Usci(mote, cpu, clocks, flags0, UCB0CTL0, UCBxRXIFG);
-        spi.Sent += value => spi.Receive(Exchange(value));
+        spi.Slave = Exchange;
 
         // The user's button pulls its pin low.
         Port(2).Apply(P2_BUTTON, true);
@@ -61,19 +65,37 @@ public sealed class Z1Board : MotePeripheral
             Fifop = level => p1.Apply(P1_FIFOP, level),
             Fifo = level => p1.Apply(P1_FIFO, level),
             Sfd = level => p4.Apply(P4_SFD, level),
+            Cca = level => p1.Apply(P1_CCA, level),
         };
-        p1.Sampling += () => p1.Apply(P1_CCA, chip.Cca);
+        p1.Sampling += () => p1.Apply(P1_CCA, chip.CcaPin);
+        p1.InterruptsEnabled += pins =>
+        {
+            if((pins >> P1_CCA & 1) != 0 && !chip.CcaShowsCrystal)
+            {
+                Mote.Warn("enabled an interrupt on the CC2420's CCA pin, whose edges are not modelled. "
+                    + "It does not come when the channel turns busy or clear");
+            }
+        };
         p4.OutputsChanged += () => chip.Supply(regulator: p4.DrivesHigh(P4_VREG_EN), reset: p4.DrivesLow(P4_RESETn));
         return chip;
     }
 
     // One byte on USCI_B0's SPI bus.
-    private byte Exchange(byte value) => (byte)(radio.Exchange(value) | flash.Exchange(value));
+    private byte Exchange(byte value)
+    {
+        if(!radio.Selected && !flash.Selected)
+        {
+            WarnOfNoDevice("USCI_B0 with neither the radio nor the flash selected");
+        }
+        return (byte)(radio.Exchange(value) | flash.Exchange(value));
+    }
+
+    private void WarnOfNoDevice(string bus) =>
+        Mote.Warn($"sent on {bus}, where no device is modelled. Nothing answers, and no device's current is counted");
 
     private Msp430Port Port(int number) => ports[number - 1];
 
     private readonly Msp430Core cpu;
-    private readonly Msp430Clocks clocks;
     private readonly Msp430Port[] ports;
     private readonly Cc2420Spi radio;
     private readonly Z1SerialFlash flash;
@@ -81,4 +103,7 @@ public sealed class Z1Board : MotePeripheral
     // Each signal's pin within its port.
     private const int P1_FIFOP = 2, P1_FIFO = 3, P1_CCA = 4, P2_BUTTON = 5, P3_CSn = 0;
     private const int P4_SFD = 1, P4_FLASH_CS = 4, P4_VREG_EN = 5, P4_RESETn = 6;
+
+    // The I2C addresses of the accelerometer and the thermometer.
+    private const uint ADXL345 = 0x53, TMP102 = 0x48;
 }

@@ -1,7 +1,7 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The M25P16: 2 MB of flash on the SPI bus. It holds the node's id where Contiki's tools burn it.
-// Writing and erasing take no time here, and its current is not counted, so they give a warning.
+// Writing and erasing take the datasheet's typical times.
 public sealed class Z1SerialFlash(Mote mote)
 {
     // The byte that it shifts out while `value` shifts in.
@@ -13,25 +13,27 @@ public sealed class Z1SerialFlash(Mote mote)
         }
         if(++count == 1)
         {
-            command = (Commands)value;
+            command = Accepts((Commands)value) ? (Commands)value : Commands.Ignored;
             address = 0;
             return 0;
         }
         switch(command)
         {
         case Commands.RDSR:
-            return (byte)(writable ? WEL : 0);
+            return (byte)(protection | (IsBusy ? WIP | WEL : writable ? WEL : 0));
         case Commands.RDID:
             return count - 2 < Identity.Length ? Identity[count - 2] : (byte)0;
         case var _ when count <= HeaderBytes:
             address = (address << 8 | value) % Size;
             return 0;
+        case Commands.RES:
+            return Signature;
         case Commands.READ:
         case Commands.FAST_READ when count > HeaderBytes + 1:
             var stored = Page[address % PageSize];
             address = (address + 1) % Size;
             return stored;
-        case Commands.PP when writable:
+        case Commands.PP when MayChange(address):
             Page[(address + count - HeaderBytes - 1) % PageSize] &= value;
             return 0;
         default:
@@ -60,27 +62,45 @@ public sealed class Z1SerialFlash(Mote mote)
         case Commands.WREN:
             writable = true;
             break;
-        case Commands.WRDI or Commands.WRSR:
+        case Commands.WRDI:
             writable = false;
             break;
-        case Commands.PP when writable:
-            StartWriting();
+        case Commands.DP or Commands.RES:
+            isPoweredDown = command == Commands.DP;
             break;
-        case Commands.SE when writable:
+        case Commands.WRSR when writable && count == 2:
+            // Its one byte of data stands where an address would.
+            protection = address & (SRWD | BP);
+            StartWriting(StatusWriteTime);
+            break;
+        case Commands.PP when count > HeaderBytes && MayChange(address):
+            StartWriting((Math.Min(count - HeaderBytes, PageSize) + 7) / 8 * EightBytesTime);
+            break;
+        case Commands.SE when count == HeaderBytes && MayChange(address):
             Erase(address - address % SectorSize, SectorSize);
-            StartWriting();
+            StartWriting(SectorEraseTime);
             break;
-        case Commands.BE when writable:
+        case Commands.BE when MayChange(Size - 1):
             Erase(0, Size);
-            StartWriting();
+            StartWriting(BulkEraseTime);
             break;
         }
     }
 
-    private void StartWriting()
+    private bool Accepts(Commands code) => isPoweredDown ? code == Commands.RES : !IsBusy || code == Commands.RDSR;
+
+    // BP protects the last sector, or the last 2, 4 and so on.
+    private bool MayChange(int at)
     {
-        mote.Warn("wrote to the serial flash, whose time and current are not modelled");
+        var level = (protection & BP) / BP0;
+        return writable && (level == 0 || at < Size - (SectorSize << (level - 1)));
+    }
+
+    private void StartWriting(long duration)
+    {
+        mote.Warn("wrote to the serial flash, whose current is not counted, so the node's energy is too low");
         writable = false;
+        busyUntil = mote.Now + duration;
     }
 
     private void Erase(int start, int size)
@@ -91,6 +111,8 @@ public sealed class Z1SerialFlash(Mote mote)
         }
         holdsId &= start > 0;
     }
+
+    private bool IsBusy => mote.Now < busyUntil;
 
     private byte[] Page
     {
@@ -113,21 +135,27 @@ public sealed class Z1SerialFlash(Mote mote)
     // By number. A page that is not here is erased.
     private readonly Dictionary<int, byte[]> pages = [];
     private Commands command;
-    private int count, address;
-    private bool selected, writable, holdsId = true;
+    private int count, address, protection;
+    private long busyUntil;
+    private bool selected, writable, isPoweredDown, holdsId = true;
 
     private static ReadOnlySpan<byte> Identity => [0x20, 0x20, 0x15];
 
     // A command's header is its code and three bytes of address.
     private const int Size = 1 << 21, SectorSize = 1 << 16, PageSize = 256, HeaderBytes = 4;
-    private const byte Erased = 0xFF;
+    private const byte Erased = 0xFF, Signature = 0x14;
+
+    // A whole page takes 0.64 ms.
+    private const long EightBytesTime = 20 * Ps.Microsecond, StatusWriteTime = 1300 * Ps.Microsecond;
+    private const long SectorEraseTime = 600 * Ps.Millisecond, BulkEraseTime = 13 * Ps.Second;
 
     // The status register.
-    private const int WEL = 0x02;
+    private const int SRWD = 0x80, BP = 0x1C, BP0 = 0x04, WEL = 0x02, WIP = 0x01;
 
     private enum Commands
     {
+        Ignored = 0x00,
         WRSR = 0x01, PP, READ, WRDI, RDSR, WREN,
-        FAST_READ = 0x0B, RDID = 0x9F, BE = 0xC7, SE = 0xD8,
+        FAST_READ = 0x0B, RDID = 0x9F, RES = 0xAB, DP = 0xB9, BE = 0xC7, SE = 0xD8,
     }
 }

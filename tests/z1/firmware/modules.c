@@ -268,9 +268,9 @@ TEST code_in_ram(void)
     say(((int (*)(void))code)());
 }
 
-TEST adc(void)
+TEST unmodelled(void)
 {
-    WORD(0x1A0) = 1;
+    WORD(0x1D0) = 1;
     WORD(0x4000) = 1;
 }
 
