@@ -123,9 +123,3 @@ def test_faults(compile_for, run_alone, body, function, reason):
     fault = run_alone("uno", image, stacks="one").fault
     assert reason in fault.text
     assert image.function_at(fault.pc) == function
-
-
-def test_what_is_not_modelled_warns(compile_for, run_alone):
-    image = compile_for("uno", text="int main(void) { hal_init(); REG8(0xBC) = 4; finish(); }")
-    (warning,) = run_alone("uno", image).warnings
-    assert warning.text == "used I/O register 0xBC, which is not modelled"

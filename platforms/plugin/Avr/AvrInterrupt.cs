@@ -29,6 +29,12 @@ public sealed class AvrInterrupt
         cpu.Io.Resetting += () => Raised = false;
     }
 
+    public void Disable()
+    {
+        enabled.Value = 0;
+        Raised = raised;
+    }
+
     public bool Raised
     {
         get => raised;

@@ -3,7 +3,7 @@ using System.Runtime.CompilerServices;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The I/O registers, by data address. An AVR packs bits of several peripherals into one register,
-// so each maps its own bits: a read gathers them, and a write goes to all.
+// so each maps its own bits: a read gathers them, and a write goes to all, the last to be mapped first.
 public sealed class AvrIo(Mote mote)
 {
     public void Map(Enum register, Func<int> read, Action<int> write) =>
@@ -23,6 +23,19 @@ public sealed class AvrIo(Mote mote)
         });
         Resetting += () => bits.Value = initial;
         return bits;
+    }
+
+    // Bits that hold what was written, and warn when one of them is set.
+    public void Unfollowed(Enum register, int mask, string warning)
+    {
+        Bits(Convert.ToInt32(register), mask);
+        Map(register, () => 0, value =>
+        {
+            if((value & mask) != 0)
+            {
+                mote.Warn(warning);
+            }
+        });
     }
 
     // In these, writing a one acts, and SBI and CBI write only the bit that they name.
@@ -56,7 +69,7 @@ public sealed class AvrIo(Mote mote)
 
     private Field Unmodelled(int address)
     {
-        mote.Missing($"used I/O register 0x{address:X}, which is not modelled");
+        mote.Missing($"used I/O register 0x{address:X}, which is not modelled. It reads as 0, and writes are lost");
         return null;
     }
 

@@ -4,7 +4,9 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public sealed class AvrPinInterrupt
 {
     // Its two ISC bits are in `eicr`, at the place that `number` gives.
-    public AvrPinInterrupt(AvrCore cpu, int number, AvrPort port, int pin, int eicr, int eifr, int eimsk)
+    // With `clock`, it sees edges only while the I/O clock runs.
+    public AvrPinInterrupt(
+        AvrCore cpu, int number, AvrPort port, int pin, int eicr, int eifr, int eimsk, AvrSleep clock = null)
     {
         this.port = port;
         this.pin = pin;
@@ -16,7 +18,8 @@ public sealed class AvrPinInterrupt
         {
             if((pins >> pin & 1) != 0)
             {
-                interrupt.Raised |= Sense == Senses.AnyEdge || Sense == (High ? Senses.Rising : Senses.Falling);
+                var isWanted = Sense == Senses.AnyEdge || Sense == (High ? Senses.Rising : Senses.Falling);
+                interrupt.Raised |= isWanted && clock?.IoClockRuns != false;
                 FollowLevel();
             }
         };

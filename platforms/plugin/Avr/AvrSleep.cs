@@ -11,6 +11,8 @@ public sealed class AvrSleep
         this.cpu = cpu;
         this.unclockedVectors = unclockedVectors;
         this.timerVectors = timerVectors;
+        crystalHz = cpu.Hz;
+        IoClock = new Clock(crystalHz);
         started = new Alarm(mote, Resume);
         cpu.SleepExecuted = () => Enter(mode());
         cpu.RequestedAsleep = WakeIfDue;
@@ -21,12 +23,26 @@ public sealed class AvrSleep
         };
     }
 
-    public bool IoClockRuns => current is Modes.Idle or Modes.AdcNoiseReduction;
+    public void DivideClock(int divider)
+    {
+        cpu.Hz = crystalHz / divider;
+        IoClock = new Clock(cpu.Hz, mote.Now);
+        ClocksChanged?.Invoke();
+    }
+
+    public Clock IoClock { get; private set; }
+
+    public bool IoClockRuns => current == Modes.Idle;
+
+    public bool ReducesNoise => current == Modes.AdcNoiseReduction;
 
     public bool TimerOscillatorRuns => current is not (Modes.PowerDown or Modes.Standby);
 
-    // After either of the two has changed.
+    // After any of those has changed.
     public event Action ClocksChanged;
+
+    // Whether a timer keeps the main crystal running in power-save.
+    public Func<bool> KeepsCrystal = () => false;
 
     // The values of SM2:0.
     public enum Modes
@@ -54,7 +70,12 @@ public sealed class AvrSleep
         };
         if(mode is not (Modes.Idle or Modes.PowerDown or Modes.PowerSave))
         {
-            mote.Warn($"slept in mode {mode}, which is counted as {state}");
+            mote.Warn($"slept in mode {mode}, whose current is counted as that of {state}");
+        }
+        if(mode == Modes.PowerSave && KeepsCrystal())
+        {
+            mote.Warn("slept in power-save with Timer 2 on the main crystal. The crystal's current is not counted, "
+                + "so the node's energy is far too low");
         }
         mote.Power.Cpu = state;
         cpu.Halt();
@@ -64,15 +85,17 @@ public sealed class AvrSleep
 
     private void WakeIfDue()
     {
-        var wakers = IoClockRuns ? ulong.MaxValue : unclockedVectors | (TimerOscillatorRuns ? timerVectors : 0);
+        // With the I/O clock stopped, only the ADC and the EEPROM have anything more to ask for.
+        var wakers = IoClockRuns || ReducesNoise ? ulong.MaxValue
+            : unclockedVectors | (TimerOscillatorRuns ? timerVectors : 0);
         if((cpu.Requests & wakers) == 0 || started.IsSet)
         {
             return;
         }
-        if(current is Modes.PowerDown or Modes.PowerSave)
+        if(current == Modes.PowerDown || (current == Modes.PowerSave && !KeepsCrystal()))
         {
             mote.Power.Cpu = "waking";
-            started.After((long)(CrystalStartCycles / cpu.Hz * Ps.Second));
+            started.After((long)(CrystalStartCycles / crystalHz * Ps.Second));
         }
         else
         {
@@ -100,6 +123,7 @@ public sealed class AvrSleep
     private readonly Mote mote;
     private readonly AvrCore cpu;
     private readonly ulong unclockedVectors, timerVectors;
+    private readonly double crystalHz;
     private readonly Alarm started;
     private Modes current;
 

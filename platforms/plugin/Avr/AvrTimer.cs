@@ -1,7 +1,7 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // A timer/counter of 8 or 16 bits. It does nothing tick by tick: it catches up when the firmware looks, and sets
-// an alarm for the next enabled interrupt. Output pins, input capture and the buffering of OCR are not modelled.
+// an alarm for the next enabled interrupt. Output pins and the buffering of OCR are not modelled.
 public sealed class AvrTimer
 {
     // `controls` is TCCRnA and TCCRnB, or the one TCCRn of the ATmega128's 8-bit timers.
@@ -16,7 +16,6 @@ public sealed class AvrTimer
         io = cpu.Io;
         wide = icr != 0;
         counter = new AvrCounter(Max);
-        ioClock = new Clock(cpu.Hz);
         due = new Alarm(mote, CatchUp);
         interrupts = [overflow, .. compares.Select(compare => compare.Interrupt)];
         ocr = new int[compares.Length];
@@ -51,6 +50,32 @@ public sealed class AvrTimer
         asynchronous = io.Bits(assr, select, () => Change(Configure));
         io.Map(assr, () => mote.Now < busyUntil ? busyFlags : 0, _ => { });
     }
+
+    // An edge on that pin copies the count into ICR, unless ICR is TOP.
+    public void AddCapture(AvrInterrupt interrupt, AvrPort port, int pin) => port.Changed += pins =>
+    {
+        var isWanted = (pins >> pin & 1) != 0 && (port.Levels >> pin & 1) == tccr[1].Field(ICES);
+        if(isWanted && sleep.IoClockRuns && !isGated && Wgm is not (8 or 10 or 12 or 14))
+        {
+            capture = ReadCount();
+            interrupt.Raised = true;
+        }
+    };
+
+    // Stops or starts its clock, as PRR does.
+    public void Gate(bool stopped)
+    {
+        if(stopped != isGated)
+        {
+            isGated = stopped;
+            Change(Configure);
+        }
+    }
+
+    // The ATmega328P's Timer 2 keeps the main clock to itself wherever a timer on a crystal would run.
+    public bool RunsInPowerSave { get; set; }
+
+    public bool IsEnabled => tccr[^1].Has(CS) && !isGated;
 
     // What CS2:0 divide by. 0 stops the timer; so does a clock on a pin, which is not modelled.
     public static readonly int[] Dividers = [0, 1, 8, 64, 256, 1024, 0, 0];
@@ -91,17 +116,21 @@ public sealed class AvrTimer
     private void Configure()
     {
         var select = tccr[^1].Field(CS);
-        var drivesPins = tccr[0].Has(tccr.Length == 1 ? COMn : COMnx);
-        if(drivesPins || (select != 0 && dividers[select] == 0))
+        if(tccr[0].Has(tccr.Length == 1 ? COMn : COMnx))
         {
-            mote.Warn("connected a timer to a pin, which is not modelled");
+            mote.Warn("used a timer's output pin, which is not modelled. The timer counts, but its pin stays still");
+        }
+        if(select != 0 && dividers[select] == 0)
+        {
+            mote.Warn("clocked a timer from a pin, which is not modelled. The timer stands still");
         }
         (var waveform, counter.Top) = wide ? WideMode() : NarrowMode();
         counter.DualSlope = waveform == Waveforms.PhaseCorrectPwm;
         overflowsAtTop = waveform == Waveforms.FastPwm;
         var onCrystal = asynchronous?.Value > 0;
-        clock = onCrystal ? mote.Crystal(CrystalHz) : ioClock;
-        divider = (onCrystal ? sleep.TimerOscillatorRuns : sleep.IoClockRuns) ? dividers[select] : 0;
+        clock = onCrystal ? mote.Crystal(CrystalHz) : sleep.IoClock;
+        var isClocked = onCrystal || RunsInPowerSave ? sleep.TimerOscillatorRuns : sleep.IoClockRuns;
+        divider = isClocked && !isGated ? dividers[select] : 0;
         tick = divider == 0 ? 0 : Edge / divider;
         if(onCrystal && mote.Power.Cpu == Ledger.Active && !mote.Core.Asleep)
         {
@@ -194,19 +223,18 @@ public sealed class AvrTimer
     private readonly AvrInterrupt[] interrupts;
     private readonly int[] ocr, dividers;
     private readonly bool wide;
-    private readonly Clock ioClock;
     private readonly Alarm due;
     private AvrBits asynchronous;
     private Clock clock;
     private long tick, busyUntil;
     private int divider, capture, temp;
-    private bool overflowsAtTop;
+    private bool overflowsAtTop, isGated;
 
     private const int CrystalHz = 32768;
 
     // Masks in TCCRnA, in TCCRnB, and in a lone TCCRn, which also has CS.
     private const int COMnx = 0xFC, WGMn10 = 0x03;
-    private const int WGMn32 = 0x18, WGMn2 = 0x08, CS = 0x07;
+    private const int ICES = 0x40, WGMn32 = 0x18, WGMn2 = 0x08, CS = 0x07;
     private const int WGMn0 = 0x40, COMn = 0x30, WGMn1 = 0x08;
 
     private enum Waveforms { Normal, Ctc, FastPwm, PhaseCorrectPwm }

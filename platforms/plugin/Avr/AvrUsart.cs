@@ -43,6 +43,10 @@ public sealed class AvrUsart
         {
             return;
         }
+        if(a.Has(MPCM))
+        {
+            mote.Warn("received in the USART's multi-processor mode, which is not modelled. No byte is filtered out");
+        }
         // The shift register holds a third.
         if(received.Count == 3)
         {
@@ -79,6 +83,11 @@ public sealed class AvrUsart
     {
         if(b.Has(TXEN) && udre.Raised)
         {
+            if(c.Has(UMSEL))
+            {
+                mote.Warn("used a USART in a synchronous or SPI mode, which is not modelled. Its bytes take as long "
+                    + "as a UART's, and nothing comes back");
+            }
             buffered = (byte)value;
             udre.Raised = false;
             if(!shifted.IsSet)
@@ -97,6 +106,11 @@ public sealed class AvrUsart
 
     private void FinishByte()
     {
+        if(Sent == null)
+        {
+            mote.Warn("sent on a USART where no device is modelled. Nothing answers, "
+                + "and no device's current is counted");
+        }
         Sent?.Invoke(shifting);
         if(udre.Raised)
         {
@@ -122,6 +136,6 @@ public sealed class AvrUsart
     // Masks in UCSRnA, UCSRnB, UCSRnC and UBRRnH.
     private const int U2X = 0x02, MPCM = 0x01;
     private const int RXEN = 0x10, TXEN = 0x08, UCSZ2 = 0x04, TXB8 = 0x01;
-    private const int UPM1 = 0x20, USBS = 0x08, UCSZ10 = 0x06;
+    private const int UMSEL = 0xC0, UPM1 = 0x20, USBS = 0x08, UCSZ10 = 0x06;
     private const int UBRR11_8 = 0x0F;
 }

@@ -1,62 +1,93 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The watchdog, which runs in every sleep mode. It takes any write, without the chip's timed sequence.
+// The watchdog, which runs in every sleep mode, and the flags that tell its reset from power-on.
+// Any reset stops it, as the UNO's boot loader would.
 public sealed class AvrWatchdog
 {
     // `shortest` is the timeout with WDP at 0. A `vector` of 0 means that it can only reset.
-    public AvrWatchdog(Mote mote, AvrCore cpu, int wdtcsr, long shortest, int vector = 0)
+    public AvrWatchdog(Mote mote, AvrCore cpu, int wdtcsr, int mcusr, long shortest, int vector = 0)
     {
         this.mote = mote;
+        this.cpu = cpu;
         this.shortest = shortest;
         timeout = new Alarm(mote, Expire);
+        settingBits = WDE | WDP | (vector != 0 ? WDP3 : 0);
+        cpu.Io.Map(wdtcsr, () => setting | (IsOpen ? WDCE : 0), Write);
         if(vector != 0)
         {
-            wdif = new AvrInterrupt(cpu, vector, (wdtcsr, WDIF), (wdtcsr, WDIE)) { Refresh = Arm };
+            wdif = new AvrInterrupt(cpu, vector, (wdtcsr, WDIF), (wdtcsr, WDIE));
+            cpu.Taken[vector] += ForgoNextInterrupt;
         }
-        control = cpu.Io.Bits(wdtcsr, WDE | WDP | (vector != 0 ? WDP3 : 0), Restart);
+        cpu.Io.Map(mcusr, () => causes, value => causes &= value);
         cpu.WdrExecuted = Restart;
-        cpu.Io.Resetting += Restart;
+        cpu.Io.Resetting += Reset;
     }
 
-    private void Restart()
+    private void Reset()
     {
-        timeout.Cancel();
-        interrupted = false;
-        Arm();
+        causes = hasFired ? causes | WDRF : PORF;
+        hasFired = false;
+        setting = 0;
+        openUntil = -1;
+        Restart();
     }
 
-    private void Arm()
+    // Outside the timed sequence, a write can only set WDE.
+    private void Write(int value)
     {
-        if(!control.Has(WDE) && wdif?.Enabled != true)
+        var old = setting;
+        var opens = (value & (WDCE | WDE)) == (WDCE | WDE);
+        setting = IsOpen && !opens ? value & settingBits : setting | value & WDE;
+        openUntil = opens ? cpu.Cycles + OpenCycles : -1;
+        if(!timeout.IsSet || !Runs || ((setting ^ old) & ~WDE) != 0)
         {
-            timeout.Cancel();
-        }
-        else if(!timeout.IsSet)
-        {
-            timeout.After(shortest << (control.Field(WDP) | (control.Has(WDP3) ? 8 : 0)));
+            Restart();
         }
     }
+
+    private void Restart() => timeout.At(Runs ? mote.Now + Period : Ps.Never);
 
     // With both WDE and WDIE, the first timeout interrupts and the second resets.
     private void Expire()
     {
-        if(control.Has(WDE) && (interrupted || wdif?.Enabled != true))
+        if((setting & WDE) != 0 && (wdif?.Enabled != true || wdif.Raised))
         {
+            hasFired = true;
             mote.Reboot("watchdog");
             return;
         }
-        wdif.Raised = interrupted = true;
-        Arm();
+        wdif.Raised = true;
+        Restart();
     }
 
+    private void ForgoNextInterrupt()
+    {
+        if((setting & WDE) != 0)
+        {
+            wdif.Disable();
+        }
+    }
+
+    private bool Runs => (setting & WDE) != 0 || wdif?.Enabled == true;
+
+    private bool IsOpen => cpu.Cycles <= openUntil;
+
+    private long Period => shortest << (setting & WDP | ((setting & WDP3) != 0 ? 8 : 0));
+
     private readonly Mote mote;
+    private readonly AvrCore cpu;
     private readonly long shortest;
+    private readonly int settingBits;
     private readonly Alarm timeout;
     private readonly AvrInterrupt wdif;
-    private readonly AvrBits control;
-    private bool interrupted;
+    private int setting, causes;
+    private long openUntil;
+    private bool hasFired;
 
-    // WDTCSR: the numbers of the interrupt's bits, and masks for the others.
+    private const int OpenCycles = 4;
+
+    // WDTCSR: the numbers of the interrupt's bits, and masks for the others. Then MCUSR.
     private const int WDIF = 7, WDIE = 6;
-    private const int WDP3 = 0x20, WDE = 0x08, WDP = 0x07;
+    private const int WDP3 = 0x20, WDCE = 0x10, WDE = 0x08, WDP = 0x07;
+    private const int WDRF = 0x08, PORF = 0x01;
 }

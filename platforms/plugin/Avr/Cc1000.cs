@@ -20,20 +20,30 @@ public sealed class Cc1000 : IPeripheral
 
     public void Reset()
     {
-        Array.Clear(registers);
-        registers[(int)Registers.PA_POW] = 0x0F;
-        calibratedAt = Ps.Never;
+        ResetRegisters();
         Enter(Modes.Off);
+    }
+
+    private void ResetRegisters()
+    {
+        Array.Clear(registers);
+        ResetValues.CopyTo(registers);
+        calibratedAt = Ps.Never;
     }
 
     private int Read(int address) => (Registers)address switch
     {
-        Registers.CAL when mote.Now >= calibratedAt => registers[address] | CAL_COMPLETE,
+        Registers.CAL => registers[address] & ~CAL_COMPLETE | (IsCalibrated ? CAL_COMPLETE : 0),
+        Registers.LOCK => registers[address] & ~Locked | (IsCalibrated && mode >= Modes.Rx ? Locked : 0),
         _ => registers[address],
     };
 
     private void Write(int address, int value)
     {
+        if((Registers)address == Registers.MAIN && (value & RESET_N) == 0)
+        {
+            ResetRegisters();
+        }
         registers[address] = (byte)value;
         switch((Registers)address)
         {
@@ -47,8 +57,8 @@ public sealed class Cc1000 : IPeripheral
             case Registers.PA_POW when mode == Modes.Tx && value != 0:
                 mote.Power.SetRadio("tx", TxDbm());
                 break;
-            case Registers.MODEM0 when value != Manchester38400:
-                mote.Warn($"set the CC1000's MODEM0 to 0x{value:X2}, but only 0x55 (19.2 kbit/s) is modelled");
+            case Registers.MODEM0 when mode >= Modes.Rx:
+                WarnOfModem();
                 break;
         }
     }
@@ -63,6 +73,15 @@ public sealed class Cc1000 : IPeripheral
         return (main & (sideOff | FS_PD | BIAS_PD | RESET_N)) == RESET_N ? wanted : Modes.Idle;
     }
 
+    private void WarnOfModem()
+    {
+        if(registers[(int)Registers.MODEM0] is var value and not Manchester38400)
+        {
+            mote.Warn($"used the CC1000 with MODEM0 at 0x{value:X2}, which is not modelled. Its bytes are timed "
+                + "as with 0x55, at 19.2 kbit/s");
+        }
+    }
+
     private void Enter(Modes next)
     {
         if(next == mode)
@@ -73,13 +92,17 @@ public sealed class Cc1000 : IPeripheral
         {
             crystalReadyAt = mote.Now + CrystalStart;
         }
-        if(next == Modes.Tx && mote.Now < calibratedAt)
+        if(next == Modes.Tx && !IsCalibrated)
         {
-            mote.Warn("sent with a CC1000 that it had not calibrated");
+            mote.Warn("sent with a CC1000 that it had not calibrated. That works here, but not on a real chip");
         }
         if(next >= Modes.Rx && mote.Now < crystalReadyAt)
         {
-            mote.Warn("used the CC1000 before its crystal had started");
+            mote.Warn("used the CC1000 before its crystal had started. That works here, but not on a real chip");
+        }
+        if(next >= Modes.Rx)
+        {
+            WarnOfModem();
         }
         Unlock();
         firstBit.Cancel();
@@ -153,6 +176,8 @@ public sealed class Cc1000 : IPeripheral
         return dbm;
     }
 
+    private bool IsCalibrated => mote.Now >= calibratedAt;
+
     private bool HearsCarrier => mode == Modes.Rx && mote.Now >= radio.ListeningFrom && !radio.ChannelClear;
 
     private readonly Mote mote;
@@ -170,6 +195,13 @@ public sealed class Cc1000 : IPeripheral
     private static readonly Phy Air =
         new(8 * Ps.Second / 19200, SyncBytes: 2, HeaderBytes: 7, Turnaround: 250 * Ps.Microsecond);
 
+    // From MAIN to FSCTRL.
+    private static ReadOnlySpan<byte> ResetValues =>
+    [
+        0x00, 0x75, 0xA0, 0xCB, 0x75, 0xA5, 0x4E, 0x00, 0x59, 0xCA,
+        0x08, 0x0F, 0x10, 0x00, 0x05, 0x96, 0x67, 0x24, 0x00, 0x01,
+    ];
+
     // At 433 MHz.
     private static readonly (int Setting, int Dbm)[] Levels = [(0x01, -20), (0x0F, 0), (0xFF, 10)];
 
@@ -179,9 +211,10 @@ public sealed class Cc1000 : IPeripheral
     // What the ADC reads of the RSSI pin, whose voltage falls as the signal grows.
     private const int RssiChannel = 0, QuietRssi = 0x160, StrongRssi = 0x60;
 
-    // The bits of MAIN, of PLL and of CAL, and a value of MODEM0.
+    // The bits of MAIN, of PLL, of LOCK and of CAL, and a value of MODEM0.
     private const int RXTX = 0x80, RX_PD = 0x20, TX_PD = 0x10, FS_PD = 8, CORE_PD = 4, BIAS_PD = 2, RESET_N = 1;
     private const int REFDIV = 0x78, REFDIV0 = 0x08;
+    private const int LOCK_INSTANT = 0x02, LOCK_CONTINUOUS = 0x01, Locked = LOCK_INSTANT | LOCK_CONTINUOUS;
     private const int CAL_START = 0x80, CAL_COMPLETE = 0x08;
     private const int Manchester38400 = 0x55;
 
@@ -199,6 +232,7 @@ public sealed class Cc1000 : IPeripheral
         MAIN = 0x00,
         PA_POW = 0x0B,
         PLL = 0x0C,
+        LOCK = 0x0D,
         CAL = 0x0E,
         MODEM0 = 0x11,
     }
