@@ -6,9 +6,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from motewatt.boards import load_board
-from motewatt.build import Unit, build
-from motewatt.job import Job, Link, NodeSetup
+from motewatt.preparing.build import Unit, build
+from motewatt.values.boards import load_board
+from motewatt.values.job import Job, Link, NodeSetup
 
 TICK_US = 1e6 / 32768
 P1IN, P1IFG, P1IE, P4IN = 0x20, 0x23, 0x25, 0x1C

@@ -2,7 +2,7 @@
 
 import pytest
 
-from motewatt.job import PinInput
+from motewatt.values.job import PinInput
 
 MS = 1_000_000
 PRELUDE = r"""
@@ -141,7 +141,7 @@ def test_noise_reduction_starts_a_conversion_and_stops_the_timers(run):
 @pytest.mark.parametrize(
     ("board", "body", "words"),
     [
-        ("uno", "REG8(0x66) = 4;", "register 0x66, which is not modelled. It reads as 0"),
+        ("uno", "REG8(0x66) = 4;", "register 0x66, which is not modelled and reads as 0"),
         ("uno", "REG8(0x50) |= 0x80; REG8(0x50) |= 0x80; REG8(0x55) = 0x60; REG8(0x64) = 0xC5;", ""),
         ("uno", "(void)REG8(0x50); (void)REG8(0x50);", "output stays 0"),
         ("uno", "REG8(0x55) = 0x10;", "still read high"),

@@ -28,7 +28,7 @@ public sealed class AvrComparator
     {
         if(used)
         {
-            mote.Warn("used its analog comparator, which is not modelled. Its output stays 0, and never interrupts");
+            mote.Missing("used its analog comparator, which is not modelled: its output stays 0 and never interrupts");
         }
     }
 

@@ -69,7 +69,7 @@ public sealed class AvrIo(Mote mote)
 
     private Field Unmodelled(int address)
     {
-        mote.Missing($"used I/O register 0x{address:X}, which is not modelled. It reads as 0, and writes are lost");
+        mote.Missing($"used I/O register 0x{address:X}, which is not modelled and reads as 0");
         return null;
     }
 

@@ -44,8 +44,7 @@ public sealed class AvrSpi
         Outgoing = (byte)value;
         if(control.Has(SPE) && control.Has(MSTR) && !shifted.IsSet)
         {
-            mote.Warn("sent on its SPI bus, where no device is modelled. Every answer is 0xFF, "
-                + "and no device's current is counted");
+            mote.Missing("sent on its SPI bus, where no device is modelled and every answer is 0xFF");
             var divider = Dividers[control.Field(SPR)] / (status.Has(SPI2X) ? 2 : 1);
             shifted.After((long)(8 * divider / mote.Core.Hz * Ps.Second));
         }

@@ -65,8 +65,7 @@ public sealed class AvrTwi
     {
         // A scanner tries every address, and the first says it all.
         firstAddress ??= value >> 1;
-        mote.Warn($"addressed an I2C device (the first at 0x{firstAddress:X}), but none is modelled. "
-            + "Nothing answers, and no device's current is counted");
+        mote.Missing($"addressed an I2C device (the first at 0x{firstAddress:X}), where none is modelled or answers");
         return (value & 1) != 0 ? Statuses.ReadAddressNack : Statuses.WriteAddressNack;
     }
 

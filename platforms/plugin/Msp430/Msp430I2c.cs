@@ -116,7 +116,7 @@ public sealed class Msp430I2c : Msp430Usci
             this[Registers.UCxSTAT] &= ~UCBBUSY;
             break;
         case Step.Receive:
-            Mote.Warn($"read the I2C device at 0x{SlaveAddress:X}, which is not modelled and answers 0");
+            Mote.Missing($"read the I2C device at 0x{SlaveAddress:X}, which is not modelled and answers 0");
             Receive(0);
             break;
         }

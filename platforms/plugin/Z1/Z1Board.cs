@@ -33,9 +33,10 @@ public sealed class Z1Board : MotePeripheral
             mote, cpu, UC1IE, UC1IFG, UCAxTXIFG | UCBxTXIFG,
             (USCIAB1TX_VECTOR, UCAxTXIFG | UCBxTXIFG | UCBxRXIFG), (USCIAB1RX_VECTOR, UCAxRXIFG));
         var spare = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG);
-        spare.Sent += _ => WarnOfNoDevice("USCI_A1");
+        spare.Sent += _ =>
+            mote.Warn("sent on USCI_A1, where no device is modelled. Nothing answers, and no current is counted");
         var i2c = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA, ADXL345, TMP102);
-        i2c.Sent += _ => WarnOfNoDevice("USCI_B1 in SPI mode");
+        i2c.Sent += _ => mote.Missing("sent on USCI_B1 as SPI, where no device is modelled and every answer is 0");
 
         radio = new Cc2420Spi(WireRadio());
         flash = new Z1SerialFlash(mote);
@@ -85,13 +86,10 @@ public sealed class Z1Board : MotePeripheral
     {
         if(!radio.Selected && !flash.Selected)
         {
-            WarnOfNoDevice("USCI_B0 with neither the radio nor the flash selected");
+            Mote.Missing("sent on USCI_B0 with neither the radio nor the flash selected, so that every answer is 0");
         }
         return (byte)(radio.Exchange(value) | flash.Exchange(value));
     }
-
-    private void WarnOfNoDevice(string bus) =>
-        Mote.Warn($"sent on {bus}, where no device is modelled. Nothing answers, and no device's current is counted");
 
     private Msp430Port Port(int number) => ports[number - 1];
 
