@@ -52,13 +52,14 @@ def lab():
 @pytest.fixture(scope="session")
 def run(lab, tmp_path_factory):
     """Like motewatt.run, without starting a simulator for each call."""
+    from motewatt import Results
     from motewatt.scenario.document import from_python
     from motewatt.scenario.load import load_scenario
     from motewatt.workflows.run import run_scenario
 
     def run(scenario=None, out=None, **keys):
         loaded = load_scenario(scenario, {key: from_python(value, "test") for key, value in keys.items()})
-        return run_scenario(loaded, out or tmp_path_factory.mktemp("results"), lab)
+        return Results.of(run_scenario(loaded, out or tmp_path_factory.mktemp("results"), lab))
 
     return run
 

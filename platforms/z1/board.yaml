@@ -6,7 +6,6 @@ tick_hz: 32768
 flash_bytes: 52928 # of 92 KB; clang reaches only the first 64 KB of addresses
 ram_bytes: 8192
 wake_us: 30
-engines: [renode, cooja]
 cflags: [--target=msp430]
 sources: [hal/z1/*.c, hal/z1/*.S]
 cpu_states:

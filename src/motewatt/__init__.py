@@ -7,11 +7,11 @@ Every other module is internal.
 from typing import TYPE_CHECKING, Any
 
 from motewatt.errors import InputError, MotewattError, ToolError
+from motewatt.values.version import __version__
 
 if TYPE_CHECKING:
     from motewatt.api import Results, load, run
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "MotewattError", "Results", "ToolError", "__version__", "load", "run"]
 
 

@@ -1,12 +1,16 @@
 """The Python API, for notebooks and scripts."""
 
 import os
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+import plotly.graph_objects as go
 
 from motewatt.errors import InputError
+from motewatt.presenting.report.collect import charts_of, collect_sections
 from motewatt.producing.engines import EngineOptions
-from motewatt.results.store import Results
+from motewatt.results import store
 from motewatt.running.lab import Lab, RunOptions
 from motewatt.running.progress import Progress
 from motewatt.scenario.document import from_python
@@ -14,6 +18,22 @@ from motewatt.scenario.load import load_scenario
 from motewatt.workflows.run import run_scenario
 
 __all__ = ["Results", "load", "run"]
+
+
+class Results(store.Results):
+    """The tables and figures of a run. Each is read when it is first used."""
+
+    @classmethod
+    def of(cls, stored: store.Results) -> Self:
+        """Keeps the tables that have been read, since a later run may replace their folder."""
+        results = cls(stored.folder, stored.manifest)
+        vars(results).update(vars(stored))
+        return results
+
+    @cached_property
+    def figures(self) -> dict[str, go.Figure]:
+        """The report's charts, by title."""
+        return {name: chart.figure for name, chart in charts_of(collect_sections(self)).items()}
 
 
 def run(
@@ -44,7 +64,8 @@ def run(
     loaded = load_scenario(None if scenario is None else os.fspath(scenario), settings)
     engine = EngineOptions(time_limit_s=time_limit_s, cooja=Path(cooja) if cooja else None)
     with Lab(RunOptions(jobs, cache, cluster, engine)) as lab:
-        return run_scenario(loaded, Path(out) if out else None, lab, Progress(silent=not progress))
+        stored = run_scenario(loaded, Path(out) if out else None, lab, Progress(silent=not progress))
+    return Results.of(stored)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:

@@ -16,7 +16,6 @@ from robot.api import logger
 from robot.api.deco import library
 from robot.libraries.BuiltIn import BuiltIn
 
-from motewatt import __version__
 from motewatt.analysing.budgets import Budget
 from motewatt.analysing.measurements.causes import closed_by
 from motewatt.analysing.measurements.claims import Claim, claims_of
@@ -27,13 +26,15 @@ from motewatt.analysing.selection import (
     parse_amount,
     parse_selection,
 )
+from motewatt.api import Results
 from motewatt.errors import InputError, suggest
 from motewatt.results.folder import default_folder
-from motewatt.results.store import Results, plain
+from motewatt.results.store import plain
 from motewatt.running.lab import Lab, RunOptions
 from motewatt.scenario.document import Entry, from_python, parse_document
 from motewatt.scenario.kinds import Hex, Share
 from motewatt.scenario.load import load_scenario, parse_settings
+from motewatt.values.version import __version__
 from motewatt.workflows.run import run_scenario
 
 
@@ -75,7 +76,7 @@ class Motewatt:
         self._runs += 1
         output = Path(BuiltIn().get_variable_value("${OUTPUT_DIR}"))
         folder = output / "motewatt" / f"{self._runs}-{default_folder(loaded.name).name}"
-        results = self._use(run_scenario(loaded, folder, self._lab))
+        results = self._use(Results.of(run_scenario(loaded, folder, self._lab)))
         failed = results.points[results.points["status"] == "failed"]["reason"]
         problems = [*failed[:3], *(f"{c.name}: {c.message}" for c in results.manifest.checks if not c.passed)]
         _require(not problems, "\n".join(problems))

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from motewatt.errors import InputError
-from motewatt.preparing.apps.bench.leaks.findings import ASSESSMENT_FILE, Assessment
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import load_scenario
+from motewatt.values.assessment import ASSESSMENT_FILE, Assessment
 from motewatt.values.boards import board_names
 from motewatt.workflows.leaks import check_leaks
 

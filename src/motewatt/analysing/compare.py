@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from motewatt.errors import InputError
-from motewatt.presenting.report.style import STATES
+from motewatt.pricing.columns import STATE_LABELS
 from motewatt.results.store import Results, plain
 
 GATED = ("energy_j", "cipher_energy_j", "cycles")
@@ -115,7 +115,7 @@ class _Side:
         self.ok: dict[tuple[tuple[str, ...], str], _Row] = {}
         self.not_ok: dict[tuple[str, ...], _Row] = {}
         amounts = [
-            name for name in (*GATED, "delivered", *(f"{s}_j" for s in STATES)) if name in results.table
+            name for name in (*GATED, "delivered", *(f"{s}_j" for s in STATE_LABELS)) if name in results.table
         ]
         for row in results.table[[*keys, "point", "status", "reason", "node", *amounts]].to_dict("records"):
             cells = tuple("" if pd.isna(row[key]) else plain(row[key]) for key in keys)
@@ -140,7 +140,9 @@ def _energy_by(table: pd.DataFrame, column: str) -> _Amounts:
 def _pair(base: _Side, new: _Side, place: tuple[tuple[str, ...], str], label: str) -> Pair:
     was, now = base.ok[place], new.ok[place]
     old_at, new_at = (was["point"], place[1]), (now["point"], place[1])
-    states = [{label: row.get(f"{state}_j", 0) for state, (label, _) in STATES.items()} for row in (was, now)]
+    states = [
+        {label: row.get(f"{state}_j", 0) for state, label in STATE_LABELS.items()} for row in (was, now)
+    ]
     return Pair(
         label,
         place[1],

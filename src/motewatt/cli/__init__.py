@@ -13,9 +13,9 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from motewatt import __version__
 from motewatt.cli import commands
 from motewatt.errors import MotewattError, ToolError
+from motewatt.values.version import __version__
 
 INTERRUPTED = 130
 

@@ -12,6 +12,7 @@ from motewatt.scenario.load import FILE_KEYS, bundled_scenarios
 from motewatt.scenario.point import kinds
 from motewatt.scenario.schema import default_of, describe_key, values_allowed
 from motewatt.values.boards import board_names, load_board
+from motewatt.values.engines import engines_for
 from motewatt.values.paths import MODELS
 
 Rows = Iterator[tuple[str, ...]]
@@ -38,7 +39,7 @@ def boards() -> Rows:
             f"{board.clock_hz / 1e6:.3g}",
             *(f"{size / 1024:.0f} KB" for size in (board.flash_bytes, board.ram_bytes)),
             board.radio.title if board.radio else "none",
-            ", ".join(board.engines),
+            ", ".join(engines_for(board.name)),
             ", ".join(board.timings),
         )
 

@@ -40,3 +40,13 @@ COLUMNS = {
     "powertrace_tx_s": "`tx_s` by the firmware's own count",
     "powertrace_rx_s": "`rx_s` by the firmware's own count",
 }
+
+STATE_LABELS = {
+    "cpu": "CPU",
+    "lpm": "Light sleep",
+    "deep_lpm": "Deep sleep",
+    "tx": "Transmit",
+    "rx": "Receive",
+    "accelerator": "Accelerator",
+}
+"""The states whose energies add up to `energy_j`, by the stem of their columns."""

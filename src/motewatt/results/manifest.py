@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from motewatt import __version__
 from motewatt.errors import InputError
+from motewatt.values.version import __version__
 
 MANIFEST = "manifest.json"
 FORMAT = 1

@@ -3,7 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -15,9 +15,6 @@ from motewatt.results.point import DETAILS_FILE, PHASE_AMOUNTS, TRACE_FILE
 from motewatt.values.image import Image
 from motewatt.values.trace import Trace
 
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
-
 _OTHER_TABLES = {
     "states": ("point", "node", "phase", "cpu", "radio", "tx_dbm", "accelerator", "time_s", "energy_j"),
     "phases": ("point", "node", "phase", *PHASE_AMOUNTS),
@@ -27,7 +24,7 @@ _OTHER_TABLES = {
 
 
 class Results:
-    """The tables and figures of a run. Each is read when it is first used."""
+    """The tables of a run. Each is read when it is first used."""
 
     def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
         self.folder = folder
@@ -88,16 +85,6 @@ class Results:
     def stacks(self) -> pd.DataFrame:
         """stacks.csv: the same by call stack."""
         return self._read("stacks")
-
-    @cached_property
-    def figures(self) -> "dict[str, go.Figure]":
-        """The report's charts, by title."""
-        from motewatt.presenting.report.collect import (  # the report is built on this class
-            charts_of,
-            collect_sections,
-        )
-
-        return {name: chart.figure for name, chart in charts_of(collect_sections(self)).items()}
 
     @property
     def report(self) -> Path:

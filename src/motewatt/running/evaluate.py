@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from motewatt.errors import BadKeyError, PointFailed, PointSkipped, ToolError
 from motewatt.preparing.apps import app_for
 from motewatt.preparing.apps.protocol import Experiment
+from motewatt.preparing.apps.target import check_target, on_target
 from motewatt.preparing.build import compiling_once
-from motewatt.preparing.target import check_target, on_target
 from motewatt.pricing import Pricing, pricing_for
 from motewatt.results.point import PointResult, Row, evidence, pricing_key
 from motewatt.results.repeats import mean_of
@@ -21,6 +21,7 @@ from motewatt.scenario.kinds import ByNode
 from motewatt.scenario.load import Draft
 from motewatt.scenario.point import Point, kinds
 from motewatt.tools.cache.entries import POINTS
+from motewatt.values.engines import abilities_of
 
 _FOR_EVERY_APP = frozenset({*TargetKeys.model_fields, *PowerKeys.model_fields, "profile"})
 
@@ -94,7 +95,7 @@ def evaluate(tasks: Sequence[Task], lab: Lab, progress: Progress | None = None) 
 
 
 def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
-    """A missing simulator is an error only if no other is left to run the scenario."""
+    """A missing simulator is an error unless it is optional, and another is left to run the scenario."""
     runnable = [task for task in tasks if not task.problem]
     names = dict.fromkeys(task.point.engine for task in runnable)
     missing = {}
@@ -103,7 +104,7 @@ def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
             lab.engine(name)
         except ToolError as error:
             missing[name] = error
-            if name == "renode" or len(missing) == len(names):
+            if not abilities_of(name).optional or len(missing) == len(names):
                 raise
     for task in runnable:
         if task.point.engine in missing:

@@ -13,6 +13,7 @@ from typing import Any
 
 from motewatt.errors import BadKeyError, InputError, suggest
 from motewatt.scenario.document import Entry, key_name, parse_document, read_document
+from motewatt.scenario.keys.target import app_names
 from motewatt.scenario.kinds import File, ListOf, UserFile
 from motewatt.scenario.point import Point, kinds
 from motewatt.scenario.sweep import MAX_POINTS, values_of
@@ -222,7 +223,8 @@ def _check_target(origins: Mapping[str, Entry], source: str) -> None:
     if "board" not in origins:
         raise InputError(f"{source}: `board` is missing. {suggest('', kinds()['board'].schema()['enum'])}")
     if "app" not in origins and "firmware" not in origins:
-        raise InputError(f"{source}: `app` is missing. Choose bench or relay, or give your own `firmware`.")
+        apps = " or ".join(app_names())
+        raise InputError(f"{source}: `app` is missing. Choose {apps}, or give your own `firmware`.")
     if "app" in origins and "firmware" in origins:
         raise origins["firmware"].error("firmware: takes the place of `app`. Keep one of the two.")
 

@@ -90,7 +90,6 @@ class Board(_Facts):
     ram_bytes: int
     wake_us: float
     """The longest from a deadline in the deepest sleep until the firmware runs at full speed."""
-    engines: tuple[str, ...] = ("renode",)
     cflags: tuple[str, ...]
     sources: tuple[str, ...]
     """The HAL and the start-up code, as patterns under firmware/."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from motewatt.values.engines import DEFAULT_ENGINE
 from motewatt.values.files import digest
 from motewatt.values.image import Image
 from motewatt.values.trace import Incident
@@ -114,7 +115,7 @@ class Job:
     """Set for firmware without markers, which is measured from here to `limit_ns`."""
     links: tuple[Link, ...] = ()
     seed: int = 1
-    engine: str = "renode"
+    engine: str = DEFAULT_ENGINE
 
     @cached_property
     def key(self) -> str:

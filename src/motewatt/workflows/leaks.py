@@ -8,7 +8,6 @@ from motewatt.analysing.leaks import point_label
 from motewatt.errors import InputError, PointFailed, PointSkipped
 from motewatt.preparing.apps import bench
 from motewatt.preparing.apps.bench.leaks.assess import INPUTS, assess
-from motewatt.preparing.apps.bench.leaks.findings import ASSESSMENT_FILE, ENGINE_NOTE, KINDS, Assessment
 from motewatt.presenting.publish import publish
 from motewatt.results.folder import default_folder, output_folder
 from motewatt.results.manifest import Check
@@ -21,6 +20,8 @@ from motewatt.running.progress import Progress
 from motewatt.scenario.keys.target import TargetKeys
 from motewatt.scenario.load import Draft, Scenario
 from motewatt.scenario.point import Point
+from motewatt.values.assessment import ASSESSMENT_FILE, ENGINE_NOTE, KINDS, Assessment
+from motewatt.values.engines import abilities_of
 from motewatt.workflows.run import check_scenario, manifest_for
 
 MAX_POINTS = 500
@@ -53,7 +54,10 @@ def check_leaks(
                     yield result
 
         results = write_points(folder, manifest, assessed())
-        manifest.tools |= lab.engine("renode").versions()
+        for engine in sorted(
+            {task.point.engine for task in tasks if abilities_of(task.point.engine).compares_runs}
+        ):
+            manifest.tools |= lab.engine(engine).versions()
         for point, assessment in assessments.items():
             name = f"leak check of {point_label(results, point)}"
             manifest.checks.append(

@@ -13,6 +13,7 @@ from motewatt.scenario.keys.network import NetworkKeys
 from motewatt.scenario.keys.power import PowerKeys
 from motewatt.scenario.kinds import ByNode
 from motewatt.scenario.point import Point
+from motewatt.values.engines import DEFAULT_ENGINE
 
 Run = Callable[[Sequence[Point]], list[PointResult]]
 
@@ -30,7 +31,7 @@ def round_costs_j(network: Network, run: Run) -> Work:
         hops=_LINE_NODES,
         packets=3,
         repeats=1,
-        engine="renode",
+        engine=DEFAULT_ENGINE,
         mac="always-on" if point.mac == "always-on" else "tdma",
         tx_power=ByNode(point.tx_power.default or network.tx_dbm(network.sources[0])),
     )

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from motewatt import __version__
 from motewatt.cli import options as shared
 from motewatt.errors import MotewattError, ToolError
+from motewatt.values.version import __version__
 
 if TYPE_CHECKING:
     from motewatt.running.lab import Lab
@@ -19,8 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from motewatt.producing.engines import EngineOptions, engine_names
+    from motewatt.producing.engines import EngineOptions
     from motewatt.running.lab import Lab, RunOptions
+    from motewatt.values.engines import engine_names
 
     print(
         f"motewatt {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"

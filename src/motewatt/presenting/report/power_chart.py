@@ -1,8 +1,8 @@
 """The modelled power trace as a chart."""
 
-from motewatt.preparing.apps.bench.leaks.findings import ENGINE_NOTE, Assessment
 from motewatt.presenting.report import style
 from motewatt.presenting.report.blocks import Chart
+from motewatt.values.assessment import ENGINE_NOTE, Assessment
 
 _MAX_SHADED = 200
 _MAX_NUMBERED = 40

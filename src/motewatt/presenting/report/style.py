@@ -8,20 +8,23 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from motewatt.pricing.columns import STATE_LABELS
+
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#8C8C8C", "#B8A900")
 NEUTRAL = "#7A7F87"
 """Shows on both the light and the dark theme."""
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 DASHES = ("solid", "dash", "dot", "dashdot")
 
-STATES = {
-    "cpu": ("CPU", "#E69F00"),
-    "lpm": ("Light sleep", "#56B4E9"),
-    "deep_lpm": ("Deep sleep", "#8C8C8C"),
-    "tx": ("Transmit", "#D55E00"),
-    "rx": ("Receive", "#0072B2"),
-    "accelerator": ("Accelerator", "#009E73"),
+_STATE_COLOURS = {
+    "cpu": "#E69F00",
+    "lpm": "#56B4E9",
+    "deep_lpm": "#8C8C8C",
+    "tx": "#D55E00",
+    "rx": "#0072B2",
+    "accelerator": "#009E73",
 }
+STATES = {state: (label, _STATE_COLOURS[state]) for state, label in STATE_LABELS.items()}
 """By the stem of the result columns: the label and the colour."""
 
 STATE_WORDS = {

@@ -1,15 +1,14 @@
-"""Simulators. Each is a sub-package whose `open_engine` gives an `Engine`."""
+"""Simulators. Each is a sub-package whose `open_engine` gives an `Engine`.
+
+A file of the same name under platforms/engines/ states what it can do.
+"""
 
 import importlib
 import pkgutil
 
 from motewatt.producing.engines.protocol import Engine, EngineOptions
 
-__all__ = ["Engine", "EngineOptions", "engine_names", "open_engine"]
-
-
-def engine_names() -> tuple[str, ...]:
-    return tuple(sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg))
+__all__ = ["Engine", "EngineOptions", "open_engine"]
 
 
 def open_engine(name: str, options: EngineOptions | None = None) -> Engine:

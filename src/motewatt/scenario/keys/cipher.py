@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from motewatt.preparing.ciphers.modes import MODES
 from motewatt.scenario.code_kinds import CipherName, CompilerFlags, Flags, Identifier
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import Choice, Count, File, Hex, ListOf, UserFile
@@ -14,7 +13,7 @@ MAX_ASSOCIATED = 128
 class CipherKeys(Keys):
     cipher: Annotated[str | None, CipherName()] = "aes-tiny"
     """The implementation: a bundled one, or one of yours in `source`, by its file's name."""
-    mode: Annotated[str | None, Choice(*MODES)] = "ecb"
+    mode: Annotated[str | None, Choice("ecb", "cbc", "ctr", "ccm", "gcm", "cbc-mac", "poly1305")] = "ecb"
     """The mode of operation; `ascon` and `none` ignore it."""
     operation: Annotated[str | None, Choice("encrypt", "decrypt")] = "encrypt"
     """The direction. To decrypt, `plaintext` is still the plaintext, and the input is its ciphertext."""

@@ -1,19 +1,26 @@
 """What runs, and on what."""
 
+import functools
 from typing import Annotated
 
-from motewatt.producing.engines import engine_names
 from motewatt.scenario.keys.group import Keys
 from motewatt.scenario.kinds import Choice, Count
-from motewatt.values.boards import board_names, timing_names
+from motewatt.values.boards import board_names, firmware_files, timing_names
+from motewatt.values.engines import DEFAULT_ENGINE, engine_names
+
+
+@functools.cache
+def app_names() -> tuple[str, ...]:
+    """Each has its C file, and a package of the same name that prepares its jobs."""
+    return tuple(path.stem for path in firmware_files("apps/*.c"))
 
 
 class TargetKeys(Keys):
-    app: Annotated[str | None, Choice("bench", "relay")] = None
+    app: Annotated[str | None, Choice(found_by=app_names)] = None
     """`bench` is one operation on one node; `relay` is a source, relays and a sink."""
     board: Annotated[str, Choice(found_by=board_names)]
     """The mote."""
-    engine: Annotated[str, Choice(found_by=engine_names)] = "renode"
+    engine: Annotated[str, Choice(found_by=engine_names)] = DEFAULT_ENGINE
     """The simulator. Cooja runs only the Z1."""
     timing: Annotated[str | None, Choice(found_by=timing_names)] = None
     """The cycle table, on a board that has several; `motewatt list boards` names them."""

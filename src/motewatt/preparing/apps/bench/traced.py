@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from motewatt.preparing.apps import bench
+from motewatt.preparing.apps.bench import app as bench
 from motewatt.preparing.apps.bench.leaks.assess import assess
 from motewatt.preparing.apps.protocol import Experiment, Observation, Simulate
 from motewatt.scenario.point import Point
@@ -35,6 +35,3 @@ class TracedBench:
             return replace(observation, nodes=(facts,), details=details)
 
         return replace(experiment, observe=observe)
-
-
-APP = TracedBench()

@@ -13,6 +13,7 @@ from motewatt.preparing.topology import TOPOLOGY_KEYS, Topology, check_nodes, na
 from motewatt.scenario.keys.firmware import FirmwareKeys
 from motewatt.scenario.point import Point
 from motewatt.values.boards import Board, load_board
+from motewatt.values.engines import abilities_of
 from motewatt.values.job import Job
 from motewatt.values.trace import Packet, Trace
 
@@ -34,7 +35,7 @@ class FirmwareApp:
             raise PointSkipped(f"The {point.board} has no radio, so it runs alone.")
         point = point.but(
             hops=0 if not topology else topology.depth if topology.parents else None,
-            profile=point.engine == "renode" if point.profile is None else point.profile,
+            profile=abilities_of(point.engine).profiles if point.profile is None else point.profile,
         )
         _job(point)
         return point

@@ -2,7 +2,7 @@
 
 import functools
 
-from motewatt.preparing.apps.bench import measure, witness
+from motewatt.preparing.apps.bench.app import measure, witness
 from motewatt.preparing.apps.protocol import Experiment, Simulate
 from motewatt.preparing.apps.relay.contention import lay_out_contention
 from motewatt.preparing.apps.relay.costs import PROBE_PAYLOADS, UNMEASURED, Costs, probe_for
@@ -11,9 +11,9 @@ from motewatt.preparing.apps.relay.network import Network
 from motewatt.preparing.apps.relay.observe import COLUMNS, observe
 from motewatt.preparing.apps.relay.schedule import Schedule, Workload, fit
 from motewatt.preparing.apps.relay.tdma import lay_out_tdma
+from motewatt.preparing.apps.target import timing_settings
 from motewatt.preparing.build import Firmware, Unit, build
 from motewatt.preparing.ciphers.suite import SUITE_KEYS, Footprint
-from motewatt.preparing.target import timing_settings
 from motewatt.scenario.keys.network import NetworkKeys
 from motewatt.scenario.point import Point
 from motewatt.values.boards import firmware_files

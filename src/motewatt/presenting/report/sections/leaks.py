@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from motewatt.analysing.leaks import point_label
-from motewatt.preparing.apps.bench.leaks.findings import ASSESSMENT_FILE, ENGINE_NOTE, KINDS, Assessment
 from motewatt.presenting.report.blocks import Block, Choice, Section, Table, Text
 from motewatt.presenting.report.power_chart import power_chart
 from motewatt.results.store import Results
+from motewatt.values.assessment import ASSESSMENT_FILE, ENGINE_NOTE, KINDS, Assessment
 
 ORDER = 5
 

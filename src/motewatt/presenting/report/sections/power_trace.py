@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from motewatt.preparing.apps.bench.leaks.findings import Assessment
 from motewatt.preparing.apps.bench.traced import DETAIL
 from motewatt.presenting.report.blocks import Block, Choice, Section, Text
 from motewatt.presenting.report.power_chart import power_chart
 from motewatt.presenting.report.views import varying
 from motewatt.results.store import Results
+from motewatt.values.assessment import Assessment
 
 ORDER = 6
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from motewatt.errors import PointFailed, PointSkipped
-from motewatt.preparing.apps import bench
+from motewatt.preparing.apps.bench import app as bench
 from motewatt.preparing.apps.bench.leaks import power, probe
-from motewatt.preparing.apps.bench.leaks.findings import Assessment
 from motewatt.preparing.apps.protocol import Experiment, Simulate
+from motewatt.preparing.apps.target import on_target
 from motewatt.preparing.ciphers.suite import Suite, draw
-from motewatt.preparing.target import on_target
 from motewatt.scenario.point import Point
+from motewatt.values.assessment import Assessment
+from motewatt.values.engines import abilities_of
 from motewatt.values.image import Image
 from motewatt.values.trace import NodeTrace, Trace
 
@@ -19,7 +20,7 @@ INPUTS = 32
 
 def assess(point: Point, simulate: Simulate, inputs: int = INPUTS) -> Assessment:
     """For a checked bench point. Every run's output is verified, or PointFailed says which was not."""
-    if point.engine != "renode":
+    if not abilities_of(point.engine).compares_runs:
         raise PointSkipped(
             f"The leak check watches every instruction, which the engine {point.engine} cannot."
         )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from motewatt.preparing.apps.bench.leaks.findings import PowerTrace, Round
 from motewatt.preparing.apps.bench.leaks.probe import Samples
+from motewatt.values.assessment import PowerTrace, Round
 
 CLASS_LEVELS = {"arithmetic": 8, "multiply": 16, "load": 14, "store": 14, "branch": 10, "other": 6}
 """For each cycle, in units of one flipped bit, in the order of InstructionClass. They are assumed."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motewatt.preparing.apps.bench.leaks.findings import KINDS, Finding
+from motewatt.values.assessment import KINDS, Finding
 from motewatt.values.image import Image
 from motewatt.values.job import Job, NodeSetup, Setting
 from motewatt.values.trace import NodeTrace

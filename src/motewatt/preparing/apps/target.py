@@ -6,14 +6,15 @@ from motewatt.errors import PointSkipped
 from motewatt.preparing.apps.protocol import Experiment
 from motewatt.scenario.point import Point
 from motewatt.values.boards import load_board
+from motewatt.values.engines import abilities_of, engines_for
 from motewatt.values.job import Setting
 
 
 def check_target(point: Point) -> Point:
     board = load_board(point.board)
-    if point.engine not in board.engines:
+    if not abilities_of(point.engine).runs(board.name):
         raise PointSkipped(
-            f"The engine {point.engine} has no {board.name}. Use {' or '.join(board.engines)}."
+            f"The engine {point.engine} has no {board.name}. Use {' or '.join(engines_for(board.name))}."
         )
     if point.timing is None:
         return point.but(timing=next(iter(board.timings), None))
