@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from motewatt.analysing.planner.outcome import ATTACHMENT, Outcome
+from motewatt.analysing.planner.outcome import Outcome
 from motewatt.running.lab import Lab, RunOptions
 from motewatt.scenario.document import from_python
 from motewatt.scenario.load import Scenario, load_scenario
@@ -46,7 +46,7 @@ def main() -> None:
                 f"{name}: {seconds[name]:.1f} s, with {time.process_time() - cpu_s:.1f} CPU s outside Renode"
             )
         print(f"A plan takes {seconds['plan'] / seconds['run']:.1f} times as long as a run.")
-        print(*Outcome.model_validate(results.manifest.attachments[ATTACHMENT]).sentences(results), sep="\n")
+        print(*Outcome.of(results).sentences(results), sep="\n")
         print(results.manifest.checks[0].message)
 
 

@@ -11,7 +11,8 @@ import cmemu
 from motewatt.errors import PointFailed
 from motewatt.producing.engines import EngineOptions
 from motewatt.producing.engines.renode.engine import RenodeEngine
-from motewatt.values.job import Job, NodeSetup, Setting
+from motewatt.producing.engines.renode.script import Command, script
+from motewatt.values.job import Job, NodeSetup
 
 _LIMIT_NS = 120 * 10**9
 _TIME_LIMIT_S = 3600
@@ -23,9 +24,9 @@ class Simulator:
         self.close = self._engine.close
 
     def cycles(self, case: cmemu.Case) -> int:
-        report = Setting("cpu", "ReportAt", (case.exit_address, case.result_address))
-        job = Job("cc2650", (NodeSetup(1, case.image, settings=(report,)),), _LIMIT_NS)
-        (trace,) = self._engine.run([job])
+        report = Command("cpu", "ReportAt", (case.exit_address, case.result_address))
+        job = Job("cc2650", (NodeSetup(1, case.image),), _LIMIT_NS)
+        (trace,) = self._engine.run([job], [self._engine.scripts(job) | {"run.resc": script(job, [report])}])
         if isinstance(trace, PointFailed):
             raise trace
         if trace.fault:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from motewatt.producing.engines import open_engine
+from motewatt.producing.engines.renode.script import script
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -29,10 +30,10 @@ def renode():
 
 @pytest.fixture(scope="session")
 def simulate(renode):
-    """Runs a job on a warm Renode, with no cache. The trace may hold a fault."""
+    """Runs a job on a warm Renode, with no cache. Each node also gets `commands`. The trace may hold a fault."""
 
-    def run(job):
-        (outcome,) = renode.run([job])
+    def run(job, *commands):
+        (outcome,) = renode.run([job], [renode.scripts(job) | {"run.resc": script(job, commands)}])
         if isinstance(outcome, Exception):
             raise outcome
         return outcome

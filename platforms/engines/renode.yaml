@@ -5,4 +5,3 @@ profiles: true
 drifts: true
 follows_stack: true
 compares_runs: true
-has_coprocessor: true

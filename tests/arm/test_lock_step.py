@@ -8,8 +8,9 @@ import thumb_streams
 from motewatt.preparing.build import Unit, build
 from motewatt.producing.engines import EngineOptions
 from motewatt.producing.engines.renode.engine import RenodeEngine
+from motewatt.producing.engines.renode.script import Command, script
 from motewatt.values.boards import load_board
-from motewatt.values.job import Job, NodeSetup, Setting
+from motewatt.values.job import Job, NodeSetup
 
 HERE = Path(__file__).parent
 
@@ -21,7 +22,7 @@ class EngineWithReference(RenodeEngine):
             'mach create "reference"\nmachine LoadPlatformDescription @reference.repl\n'
             f"sysbus LoadELF @../../firmware/{job.images[0].file_name}\n"
         )
-        scripts["run.resc"] = reference + scripts["run.resc"]
+        scripts["run.resc"] = reference + script(job, [Command("mote", "LockStep")])
         return {**scripts, "reference.repl": (HERE / "reference.repl").read_text()}
 
 
@@ -30,14 +31,12 @@ def lock_step():
     engine = EngineWithReference(EngineOptions(), [HERE / "LockStep.cs"])
 
     def lock_step(unit):
-        node = NodeSetup(
-            1, build(load_board("cc2538"), [unit]).image, settings=(Setting("mote", "LockStep"),)
-        )
+        node = NodeSetup(1, build(load_board("cc2538"), [unit]).image)
         (trace,) = engine.run([Job("cc2538", (node,), limit_ns=10**9)])
         if isinstance(trace, Exception):
             raise trace
         assert trace.fault.text == "hit a breakpoint instruction"
-        return trace.nodes[0].probes["lock_step"]
+        return trace.nodes[0].probes.lock_step
 
     yield lock_step
     engine.close()

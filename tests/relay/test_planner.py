@@ -82,13 +82,13 @@ def test_the_plan_equals_the_best_of_all_simulated_splits(scenario, sweep, lab, 
     best = max(every, key=lambda result: min(row["lifetime_s"] for row in result.rows[:3]))
     assert min(row["rounds_run"] for row in best.rows[:3]) > 0
     # A few splits are within a timer tick's worth of each other.
-    planned_s = Outcome.model_validate(results.manifest.attachments["plan"]).lifetime_s(results, "planned")
+    planned_s = Outcome.of(results).lifetime_s(results, "planned")
     assert planned_s == pytest.approx(min(row["lifetime_s"] for row in best.rows[:3]), rel=0.001)
 
 
 def test_the_example_beats_even_and_its_scenario_runs(scenario, run, lab, tmp_path):
     results = plan_scenario(scenario("uneven-batteries"), tmp_path / "plan", lab)
-    outcome = Outcome.model_validate(results.manifest.attachments["plan"])
+    outcome = Outcome.of(results)
     planned_s = outcome.lifetime_s(results, "planned")
     assert planned_s > 1.03 * max(outcome.lifetime_s(results, name) for name in ("even", "end-to-end"))
     assert planned_s == pytest.approx(outcome.predicted_s, rel=0.02)
@@ -114,15 +114,13 @@ def test_a_plan_keeps_to_the_zone_and_to_the_users_files(scenario, run, lab, tmp
 
 def test_a_plan_says_when_a_source_sends_plaintext(scenario, lab, tmp_path):
     results = plan_scenario(scenario(hops=2, payload=64, battery={1: "cr2032"}, packets=3), tmp_path, lab)
-    said = Outcome.model_validate(results.manifest.attachments["plan"]).sentences(results)
+    said = Outcome.of(results).sentences(results)
     assert "gives node 1 no rounds, so plaintext goes on the air" in said[-1]
 
 
 def test_a_plan_says_when_it_is_not_worth_it(scenario, lab, tmp_path):
     results = plan_scenario(scenario(hops=3, battery="cr2032", packets=3), tmp_path, lab)
-    assert (
-        "not worth it" in Outcome.model_validate(results.manifest.attachments["plan"]).sentences(results)[-1]
-    )
+    assert "not worth it" in Outcome.of(results).sentences(results)[-1]
 
 
 @pytest.mark.parametrize(

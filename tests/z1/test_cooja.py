@@ -20,7 +20,17 @@ from motewatt.producing.engines.cooja.csc import simulation
 from motewatt.producing.engines.cooja.records import read_records
 from motewatt.values.boards import load_board
 from motewatt.values.image import Image
-from motewatt.values.job import FunctionPhase, Job, Link, NodeSetup, PinInput, PinPhase, SerialInput, Setting
+from motewatt.values.job import (
+    Coprocessor,
+    FunctionPhase,
+    Job,
+    LeakProbe,
+    Link,
+    NodeSetup,
+    PinInput,
+    PinPhase,
+    SerialInput,
+)
 
 # Cooja's COOJA.testlog for the job of exchange().
 RECORDED = Path(__file__).with_name("exchange.testlog")
@@ -120,7 +130,8 @@ def test_what_cooja_cannot_do_is_skipped_with_the_reason(tmp_path):
     with_dwarf_5 = build(load_board("z1"), [Unit(tmp_path / "main.c", ("-gdwarf-5",))]).image
     plain = exchange().nodes[0]
     for change, reason in (
-        ({"settings": (Setting("cpu", "Timing", ("cpux",)),)}, "only the timing `mspsim`"),
+        ({"coprocessor": Coprocessor("aes", 16, 1, 1, 0)}, "no coprocessor"),
+        ({"leak_probe": LeakProbe()}, "instruction by instruction"),
         ({"profile": True}, "no energy by function"),
         ({"drift_ppm": 20.0}, "drift"),
         ({"image": with_dwarf_5}, "-gdwarf-4"),
@@ -128,6 +139,8 @@ def test_what_cooja_cannot_do_is_skipped_with_the_reason(tmp_path):
     ):
         with pytest.raises(PointSkipped, match=f"{reason}.*engine: renode"):
             simulation(Job("z1", (replace(plain, **change),), 1))
+    with pytest.raises(PointSkipped, match=r"only the timing `mspsim`.*engine: renode"):
+        simulation(Job("z1", (plain,), 1, timing="cpux"))
 
 
 FAKE_JAVA = """

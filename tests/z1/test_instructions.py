@@ -11,7 +11,7 @@ from msp430_cases import State
 
 from motewatt.preparing.build import Unit, build
 from motewatt.values.boards import load_board
-from motewatt.values.job import Job, NodeSetup, Setting
+from motewatt.values.job import Job, NodeSetup
 
 ROOM_BYTES = 47_900
 TBR = 0x190
@@ -42,10 +42,13 @@ def programs(recipes):
     yield cases, code + struct.pack("<2H", 0x4030, at["finish"])
 
 
-def outcomes(engine, recipes, **setup):
+def outcomes(engine, recipes, timing=None, **setup):
     """Each case, with the state after it and its cycles."""
     batches = list(programs(recipes))
-    jobs = [Job("z1", (NodeSetup(1, stepper(), (("cases", code),), **setup),), 10**10) for _, code in batches]
+    jobs = [
+        Job("z1", (NodeSetup(1, stepper(), (("cases", code),), **setup),), 10**10, timing=timing)
+        for _, code in batches
+    ]
     for (cases, _), trace in zip(batches, engine.run(jobs), strict=True):
         assert not isinstance(trace, Exception), trace
         lines = trace.node(1).serial
@@ -62,9 +65,8 @@ def outcomes(engine, recipes, **setup):
 # A profile makes the core take its general path for every instruction.
 @pytest.mark.parametrize(("timing", "profile"), [("mspsim", False), ("cpux", False), ("mspsim", True)])
 def test_results_flags_and_cycles(renode, timing, profile):
-    settings = (Setting("cpu", "Timing", (timing,)),)
     wrong, count = [], 0
-    for case, state, cycles in outcomes(renode, msp430_cases.recipes(), settings=settings, profile=profile):
+    for case, state, cycles in outcomes(renode, msp430_cases.recipes(), timing, profile=profile):
         state.sr &= ~case.undefined
         expected = replace(case.after, sr=case.after.sr & ~case.undefined), getattr(case, timing)
         wrong += [] if (state, cycles) == expected else [(case.name, (state, cycles), expected)]

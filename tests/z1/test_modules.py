@@ -8,9 +8,7 @@ import pytest
 
 from motewatt.preparing.build import Unit, build
 from motewatt.values.boards import load_board
-from motewatt.values.job import Job, Link, NodeSetup, PinInput, SerialInput, Setting
-
-CPUX = Setting("cpu", "Timing", ("cpux",))
+from motewatt.values.job import Job, Link, NodeSetup, PinInput, SerialInput
 
 
 @functools.cache
@@ -22,10 +20,10 @@ def word(name):
     return struct.pack("<H", image().symbols[name].address)
 
 
-def node(test, number=1, settings=(), **setup):
-    vectors = tuple(Setting("mote", "Load", (0xFFC0 + 2 * vector, word("wake"))) for vector in (19, 23, 26))
+def node(test, number=1, loads=(), **setup):
+    vectors = tuple((0xFFC0 + 2 * vector, word("wake")) for vector in (19, 23, 26))
     memory = (("test", word(test)), ("node_id", struct.pack("<H", number)))
-    return NodeSetup(number, image(), memory, settings=vectors + settings, **setup)
+    return NodeSetup(number, image(), memory + vectors + loads, **setup)
 
 
 def said(trace, number=1):
@@ -35,7 +33,10 @@ def said(trace, number=1):
 
 @pytest.fixture
 def run(simulate):
-    return lambda test, **setup: simulate(Job("z1", (node(test, **setup),), 10**10))
+    def run(test, timing=None, **setup):
+        return simulate(Job("z1", (node(test, **setup),), 10**10, timing=timing))
+
+    return run
 
 
 def test_the_dco_can_be_tuned_against_the_crystal(run):
@@ -78,9 +79,9 @@ def test_an_i2c_write_takes_nine_clocks_a_byte(run):
     assert said(run("i2c")) == [3 * 9 + 1]
 
 
-@pytest.mark.parametrize(("settings", "bits"), [((), 8), ((CPUX,), 10)])
-def test_a_console_byte_takes_as_long_as_the_timing_says(run, settings, bits):
-    before, last = run("code_in_ram", settings=settings).node(1).serial[-2:]
+@pytest.mark.parametrize(("timing", "bits"), [(None, 8), ("cpux", 10)])
+def test_a_console_byte_takes_as_long_as_the_timing_says(run, timing, bits):
+    before, last = run("code_in_ram", timing=timing).node(1).serial[-2:]
     assert last.time_ns - before.time_ns == pytest.approx(len("END\n") * bits / 115200 * 1e9, rel=0.05)
 
 
@@ -88,10 +89,10 @@ def test_the_serial_flash_holds_the_id_as_contiki_reads_it(run):
     assert said(run("serial_flash", number=0x1234), 0x1234) == [0xAD, 0xDE, 0x12, 0x34, 0]
 
 
-@pytest.mark.parametrize(("settings", "ack_gap_ns"), [((), 224_000), ((CPUX,), 192_000)])
-def test_a_frame_to_a_long_address_reaches_only_its_node_and_is_acknowledged(simulate, settings, ack_gap_ns):
-    nodes = tuple(node("radio", number, settings) for number in (1, 2, 3))
-    trace = simulate(Job("z1", nodes, 10**9, links=(Link(1, 2), Link(2, 1), Link(1, 3))))
+@pytest.mark.parametrize(("timing", "ack_gap_ns"), [(None, 224_000), ("cpux", 192_000)])
+def test_a_frame_to_a_long_address_reaches_only_its_node_and_is_acknowledged(simulate, timing, ack_gap_ns):
+    nodes = tuple(node("radio", number) for number in (1, 2, 3))
+    trace = simulate(Job("z1", nodes, 10**9, links=(Link(1, 2), Link(2, 1), Link(1, 3)), timing=timing))
     frame, ack = trace.packets
     assert (frame.heard_by, ack.heard_by, ack.start_ns - frame.end_ns) == ((2,), (1,), ack_gap_ns)
     footer = [0, 0x80 | 105]
@@ -107,8 +108,8 @@ def test_the_radios_aes_gives_the_published_ciphertext(run):
 def test_code_and_data_above_64_kb_and_an_interrupt_from_there(run):
     # addx.w &0x12100, r12; bis #CPUOFF, sr; reta
     code = struct.pack("<6H", 0x18C0, 0x521C, 0x2100, 0xD032, 0x10, 0x0110)
-    loads = (Setting("mote", "Load", (0x12000, code)), Setting("mote", "Load", (0x12100, b"\x2a\0")))
-    assert said(run("upper_memory", settings=loads)) == [1042]
+    loads = ((0x12000, code), (0x12100, b"\x2a\0"))
+    assert said(run("upper_memory", loads=loads)) == [1042]
 
 
 def test_code_in_ram_may_change(run):

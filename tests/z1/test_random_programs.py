@@ -7,8 +7,9 @@ import subprocess
 import pytest
 
 from motewatt.preparing.build import Unit, build
+from motewatt.producing.engines.renode.script import Command
 from motewatt.values.boards import load_board
-from motewatt.values.job import Job, NodeSetup, Setting
+from motewatt.values.job import Job, NodeSetup
 
 WIDTHS = (8, 16, 32, 64)
 FUNCTIONS = 8
@@ -72,9 +73,7 @@ def test_a_random_program_gives_the_hosts_result(simulate, tmp_path, seed, level
     expected = subprocess.run([tmp_path / "host"], capture_output=True, text=True, check=True).stdout.split()
     image = build(load_board("z1"), [Unit(tmp_path / "mote.c", (level, "-w"))]).image
     trace, compiled = (
-        simulate(
-            Job("z1", (NodeSetup(1, image, settings=(Setting("cpu", "CompileAfter", (uses,)),)),), 10**11)
-        )
+        simulate(Job("z1", (NodeSetup(1, image),), 10**11), Command("cpu", "CompileAfter", (uses,)))
         for uses in (2**31 - 1, 100)
     )
     assert compiled == trace

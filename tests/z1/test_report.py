@@ -19,8 +19,8 @@ def slow_cooja(lab, monkeypatch):
         trace = outcome.trace.model_copy(update={"nodes": (first, second.model_copy(update={"run": run}))})
         return replace(outcome, trace=trace)
 
-    def simulate_all(jobs):
-        pairs = zip(jobs, real_simulate(jobs), strict=True)
+    def simulate_all(jobs, scripts):
+        pairs = zip(jobs, real_simulate(jobs, scripts), strict=True)
         return [
             stretched(each) if job.engine == "cooja" and len(job.nodes) == 2 else each for job, each in pairs
         ]

@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 def function_tables(node: NodeTrace, image: Image, pricing: Pricing) -> dict[str, list[dict[str, Cell]]]:
     """The node's rows of functions.csv and stacks.csv. In each, `energy_j` adds up to the node's `cpu_j`."""
-    if "profile" not in node.probes:
+    if not node.probes.profile:
         return {}
     costs = [cost for cost in _costs(node, image, pricing) if cost.calls or cost.time_s]
     by_function: dict[str, list[Cost]] = {}
@@ -55,14 +55,14 @@ def _sums(costs: Iterable[Cost]) -> dict[str, Cell]:
 
 def _costs(node: NodeTrace, image: Image, pricing: Pricing) -> Iterator[Cost]:
     """Shares out each running state's time in the run, so that the few cycles at its two ends are not lost."""
-    assert node.run
-    paths = node.probes["profile"]["paths"]
+    assert node.run and node.probes.profile
+    paths = node.probes.profile.paths
     shares = {}
     for index, (state, run_ns) in enumerate(zip(node.states, node.run.times_ns, strict=True)):
         if not run_ns or pricing.tariff.cpu_states[state.cpu].column != "cpu":
             continue
         power_w = pricing.tariff.rate(state).cpu_j
-        seen_ns = sum(sum(path["times_ns"][index : index + 1]) for path in paths)
+        seen_ns = sum(sum(path.times_ns[index : index + 1]) for path in paths)
         if state.cpu == "waking" or not seen_ns:
             yield Cost(
                 (WAKING if state.cpu == "waking" else NAMELESS,), 0, 0, run_ns / 1e9, run_ns / 1e9 * power_w
@@ -71,8 +71,8 @@ def _costs(node: NodeTrace, image: Image, pricing: Pricing) -> Iterator[Cost]:
             shares[index] = (run_ns / seen_ns / 1e9, power_w)
     names: list[tuple[str, ...]] = [(), (INTERRUPTS,)]
     for path in paths[len(names) :]:
-        name = image.function_at(path["address"]) or NAMELESS
-        names.append((*names[path["parent"]], name.replace(SEPARATOR, ":")))
-        parts = [(ns * shares[i][0], shares[i][1]) for i, ns in enumerate(path["times_ns"]) if i in shares]
+        name = image.function_at(path.address) or NAMELESS
+        names.append((*names[path.parent], name.replace(SEPARATOR, ":")))
+        parts = [(ns * shares[i][0], shares[i][1]) for i, ns in enumerate(path.times_ns) if i in shares]
         time_s, energy_j = sum(s for s, _ in parts), sum(s * power_w for s, power_w in parts)
-        yield Cost(names[-1], path["calls"], path["cycles"], time_s, energy_j)
+        yield Cost(names[-1], path.calls, path.cycles, time_s, energy_j)

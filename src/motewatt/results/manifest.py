@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from motewatt.errors import InputError
+from motewatt.results.attachments import Attachments
 from motewatt.values.version import __version__
 
 MANIFEST = "manifest.json"
@@ -58,8 +59,7 @@ class Manifest(BaseModel):
     """Current models and batteries, whole, so that the folder needs no other file."""
     points: dict[str, PointRecord] = {}
     checks: list[Check] = []
-    attachments: dict[str, Any] = {}
-    """What a command other than `run` keeps for its report section, by the command's name."""
+    attachments: Attachments = Field(default_factory=Attachments)
     files: list[str] = []
     """Everything that motewatt wrote here. It replaces or removes nothing else."""
 

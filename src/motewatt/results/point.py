@@ -64,18 +64,16 @@ class PointResult:
         for facts in observation.nodes:
             node = nodes[facts.node]
             priced = pricing.columns(node, cipher_calls=facts.cipher_calls, delivered=delivered)
-            if facts.role == "bench":
-                energy_j, payload = priced["cipher_energy_j"], self.keys["payload"]
-                priced["cipher_energy_per_byte_j"] = (
-                    float(energy_j) / int(payload) if energy_j and payload else None
-                )
-            self.rows.append({"node": facts.node, "role": facts.role, **priced, **_columns(facts)})
+            derived = facts.derive(priced) if facts.derive else {}
+            self.rows.append({"node": facts.node, "role": facts.role, **priced, **derived, **_columns(facts)})
             states = [{"node": node.id, **row} for row in pricing.ledger(node)]
-            profile = function_tables(node, images[node.id], pricing) if node.probes else {}
+            profile = function_tables(node, images[node.id], pricing) if node.probes.profile else {}
             for name, rows in {"states": states, "phases": _phases(node, states), **profile}.items():
                 self.tables.setdefault(name, []).extend(rows)
         if observation.details:
-            self.files[f"points/{self.id}/{DETAILS_FILE}"] = json.dumps(observation.details)
+            self.files[f"points/{self.id}/{DETAILS_FILE}"] = json.dumps(
+                observation.details.model_dump(mode="json", exclude_none=True)
+            )
 
 
 def pricing_key(pricing: Pricing) -> str:

@@ -1,6 +1,5 @@
 """A results folder, read back."""
 
-import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from motewatt.pricing import Pricing
 from motewatt.results.cells import read_table
 from motewatt.results.manifest import Manifest, read_manifest
 from motewatt.results.point import DETAILS_FILE, PHASE_AMOUNTS, TRACE_FILE
+from motewatt.values.details import Details
 from motewatt.values.image import Image
 from motewatt.values.trace import Trace
 
@@ -129,9 +129,9 @@ class Results:
         except (OSError, EOFError, ValueError):
             raise InputError(f"{self.folder}/points/{point}/{TRACE_FILE}: is damaged. Run again.") from None
 
-    def details(self, point: str) -> dict[str, Any]:
-        details: dict[str, Any] = json.loads(self._bytes(f"points/{point}/{DETAILS_FILE}") or "{}")
-        return details
+    def details(self, point: str) -> Details:
+        """Empty if the point has none, or its folder was deleted."""
+        return Details.model_validate_json(self._bytes(f"points/{point}/{DETAILS_FILE}") or "{}")
 
     def images(self, point: str) -> list[Image]:
         """One for all nodes, or one for each."""

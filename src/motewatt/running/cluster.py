@@ -7,6 +7,7 @@ from typing import Any
 
 from motewatt.errors import MotewattError, PointFailed, ToolError
 from motewatt.producing.engines import Engine, EngineOptions, open_engine
+from motewatt.producing.engines.protocol import Scripts
 from motewatt.values.job import Job
 from motewatt.values.trace import Trace
 
@@ -61,11 +62,13 @@ class _RemoteEngine:
     def scripts(self, job: Job) -> dict[str, str]:
         return self._local.scripts(job)
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+    def run(
+        self, jobs: Sequence[Job], scripts: Sequence[Scripts] | None = None
+    ) -> Iterator[Trace | PointFailed]:
         from distributed import KilledWorker
 
         try:
-            outcomes = self._submit(jobs)
+            outcomes = self._submit(jobs, scripts[0] if scripts else self.scripts(jobs[0]))
         except KilledWorker:
             outcomes = [PointFailed("Every worker that tried this point died.")] * len(jobs)
         except MotewattError:
@@ -82,8 +85,8 @@ class _RemoteEngine:
             self._future.cancel()
         self._local.close()
 
-    def _submit(self, jobs: Sequence[Job]) -> list[bytes | PointFailed]:
-        expected = (self.versions(), self.scripts(jobs[0]))
+    def _submit(self, jobs: Sequence[Job], first: Scripts) -> list[bytes | PointFailed]:
+        expected = (self.versions(), dict(first))
         self._future = self._cluster.client.submit(
             simulate, _Batch(jobs), self._options, expected, pure=False
         )
@@ -112,9 +115,13 @@ def simulate(
     if (first.engine, options) not in engines:
         engines[first.engine, options] = open_engine(first.engine, options)
     engine = engines[first.engine, options]
-    if (engine.versions(), engine.scripts(first)) != tuple(expected):
+    scripts = [engine.scripts(job) for job in batch.jobs]
+    if (engine.versions(), scripts[0]) != tuple(expected):
         raise ToolError(
             f"A worker has another motewatt or simulator ({engine.versions()}) than this machine "
             f"({expected[0]}). Install the same on both."
         )
-    return [outcome.pack() if isinstance(outcome, Trace) else outcome for outcome in engine.run(batch.jobs)]
+    return [
+        outcome.pack() if isinstance(outcome, Trace) else outcome
+        for outcome in engine.run(batch.jobs, scripts)
+    ]

@@ -10,6 +10,7 @@ from motewatt.preparing.apps.protocol import Experiment
 from motewatt.preparing.apps.target import check_target, on_target
 from motewatt.preparing.build import compiling_once
 from motewatt.pricing import Pricing, pricing_for
+from motewatt.producing.engines.protocol import Scripts
 from motewatt.results.point import PointResult, Row, evidence, pricing_key
 from motewatt.results.repeats import mean_of
 from motewatt.running.finished import finished_name, load_finished, store_finished
@@ -86,7 +87,7 @@ def evaluate(tasks: Sequence[Task], lab: Lab, progress: Progress | None = None) 
     with compiling_once(), progress.stage("Building", len(new)) as advance:
         for _ in lab.map(lambda task: _prepare(task, lab), new):
             advance()
-    _check_named_nodes(tasks)
+    _check_named_nodes(tasks, lab)
     with progress.stage("Simulating", len(tasks)) as advance:
         for results in lab.map(lambda batch: _run(batch, lab), _batches(tasks, lab)):
             for result in results:
@@ -112,9 +113,9 @@ def _skip_missing_engines(tasks: Sequence[Task], lab: Lab) -> None:
 
 
 def _name_when_finished(task: Task, lab: Lab) -> str | None:
-    """The user's code is known only by building it, and named nodes are checked only then."""
+    """The user's code is known only by building it."""
     point = task.point
-    if task.problem or not task.pricing or point.source or point.firmware or any(_named_nodes(point)):
+    if task.problem or not task.pricing or point.source or point.firmware:
         return None
     versions = lab.engine(point.engine).versions()
     return finished_name(*map(str, (task.draft.id, task.cells(), point, versions)), pricing_key(task.pricing))
@@ -130,24 +131,32 @@ def _prepare(task: Task, lab: Lab) -> None:
             if repeat:
                 point = app.check(check_target(task.draft.point.but(seed=point.seed + repeat)))
             task.experiments.append(on_target(app.prepare(point, lab.simulate)))
-        job = task.experiments[0].job
-        if job.engine != "renode":
-            lab.engine(job.engine).scripts(job)  # skips what that engine cannot express
     except BadKeyError as error:
         raise task.draft.locate(error) from None
     except (PointSkipped, PointFailed) as problem:
         task.problem, task.experiments = problem, []
 
 
-def _check_named_nodes(tasks: Sequence[Task]) -> None:
+def _check_named_nodes(tasks: Sequence[Task], lab: Lab) -> None:
     """In a sweep over hops a node is in some points only, so a battery is misplaced only if none has it."""
-    prepared = [task for task in tasks if task.experiments]
-    present = {node.id for task in prepared for node in task.experiments[0].job.nodes}
-    for task in prepared:
+    named = {node for task in tasks if not task.problem for _, node in _named_nodes(task.point)}
+    present: set[int] = set()
+    for task in reversed(tasks):  # a sweep tends to end with its largest network
+        if named <= present:
+            return
+        present |= _nodes_of(task, lab)
+    for task in tasks:
         for key, node in _named_nodes(task.point):
-            if node not in present:
+            if not task.problem and node not in present:
                 problem = f"there is no node {node}. The nodes are numbered {min(present)} to {max(present)}."
                 raise task.draft.locate(BadKeyError(key, problem))
+
+
+def _nodes_of(task: Task, lab: Lab) -> set[int]:
+    """A finished point has no job, but it has a row for each node."""
+    if result := _take_finished(task, lab):
+        return {int(row["node"] or 0) for row in result.rows}
+    return {node.id for each in task.experiments[:1] for node in each.job.nodes}
 
 
 def _named_nodes(point: Point) -> Iterator[tuple[str, int]]:
@@ -167,11 +176,23 @@ def _batches(tasks: Sequence[Task], lab: Lab) -> Iterator[list[Task]]:
 
 def _run(batch: Sequence[Task], lab: Lab) -> list[PointResult]:
     found = [_take_finished(task, lab) for task in batch]
-    outcomes = iter(lab.simulate_all([each.job for task in batch for each in task.experiments]))
-    return [result or _finish(task, outcomes, lab) for task, result in zip(batch, found, strict=True)]
+    scripts = [files for task in batch for files in _write_scripts(task, lab)]
+    jobs = [each.job for task in batch for each in task.experiments]
+    outcomes = zip(scripts, lab.simulate_all(jobs, scripts), strict=True)
+    return [result or _finish(task, outcomes) for task, result in zip(batch, found, strict=True)]
+
+
+def _write_scripts(task: Task, lab: Lab) -> list[Scripts]:
+    """Skips a point that its engine cannot express. Only a batch's are held at once, as they can be large."""
+    try:
+        return [lab.engine(each.job.engine).scripts(each.job) for each in task.experiments]
+    except PointSkipped as problem:
+        task.problem, task.experiments = problem, []
+        return []
 
 
 def _take_finished(task: Task, lab: Lab) -> PointResult | None:
+    """If the entry turns out to be damaged, the task is prepared after all."""
     if task.problem or task.experiments or not task.finished:
         return None
     if not (result := load_finished(task.finished, task.pricing)):
@@ -179,10 +200,10 @@ def _take_finished(task: Task, lab: Lab) -> PointResult | None:
     return result
 
 
-def _finish(task: Task, outcomes: Iterator[Simulated | PointFailed], lab: Lab) -> PointResult:
+def _finish(task: Task, outcomes: Iterator[tuple[Scripts, Simulated | PointFailed]]) -> PointResult:
     if task.problem:
         return _with_problem(PointResult(task.draft.id, task.cells()), task.problem)
-    result = mean_of([_observe(task, repeat, next(outcomes), lab) for repeat in range(len(task.experiments))])
+    result = mean_of([_observe(task, repeat, *next(outcomes)) for repeat in range(len(task.experiments))])
     result.notes += tuple(task.unused_keys())
     task.experiments = []
     if task.finished and result.status == "ok":
@@ -190,13 +211,13 @@ def _finish(task: Task, outcomes: Iterator[Simulated | PointFailed], lab: Lab) -
     return result
 
 
-def _observe(task: Task, repeat: int, outcome: Simulated | PointFailed, lab: Lab) -> PointResult:
+def _observe(task: Task, repeat: int, scripts: Scripts, outcome: Simulated | PointFailed) -> PointResult:
     experiment = task.experiments[repeat]
     job = experiment.job
     folder = f"points/{task.draft.id}" + (f"-seed{experiment.point.seed}" if repeat else "")
     images = job.images if len(job.images) == 1 else [n.image for n in sorted(job.nodes, key=lambda n: n.id)]
     result = PointResult(task.draft.id, task.cells(experiment.point), images=images)
-    result.files = {f"{folder}/{name}": text for name, text in lab.engine(job.engine).scripts(job).items()}
+    result.files = {f"{folder}/{name}": text for name, text in scripts.items()}
     if isinstance(outcome, PointFailed):
         return _with_problem(result, outcome)
     result.files |= evidence(folder, outcome.trace, outcome.packed)

@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 
 from motewatt.errors import PointFailed
 from motewatt.producing.engines import Engine, EngineOptions, open_engine
+from motewatt.producing.engines.protocol import Scripts
 from motewatt.running.cache import load_trace, store_trace, trace_key
 from motewatt.tools.cache.holds import clear_abandoned_scratch
 from motewatt.values.job import Job
@@ -98,7 +99,7 @@ class Lab:
         measurement = self._measurements.setdefault(job.key, mine)
         if measurement is mine:
             try:
-                (outcome,) = self.simulate_all([job])
+                (outcome,) = self.simulate_all([job], [self.engine(job.engine).scripts(job)])
                 if isinstance(outcome, PointFailed):
                     raise outcome
                 if outcome.trace.fault:
@@ -108,19 +109,20 @@ class Lab:
                 mine.set_exception(error)
         return measurement.result()
 
-    def simulate_all(self, jobs: Sequence[Job]) -> list[Simulated | PointFailed]:
-        """The jobs share an engine. Each trace is in the cache as soon as it exists."""
+    def simulate_all(self, jobs: Sequence[Job], scripts: Sequence[Scripts]) -> list[Simulated | PointFailed]:
+        """The jobs share an engine, which wrote the scripts. Each trace is in the cache as soon as it exists."""
         if not jobs:
             return []
         engine = self.engine(jobs[0].engine)
-        keys = [trace_key(job, engine.versions(), engine.scripts(job)) for job in jobs]
+        keys = [trace_key(job, engine.versions(), files) for job, files in zip(jobs, scripts, strict=True)]
         outcomes: dict[str, Simulated | PointFailed] = {}
         for key in keys:
             if (self.options.cache or key in self._fresh) and (found := load_trace(key)):
                 outcomes[key] = Simulated(*found)
-        missing = {key: job for key, job in zip(keys, jobs, strict=True) if key not in outcomes}
+        missing = {key: at for at, key in enumerate(keys) if key not in outcomes}
         if missing:
-            for key, outcome in zip(missing, engine.run(list(missing.values())), strict=True):
+            ran = engine.run([jobs[at] for at in missing.values()], [scripts[at] for at in missing.values()])
+            for key, outcome in zip(missing, ran, strict=True):
                 outcomes[key] = outcome if isinstance(outcome, PointFailed) else self._keep(key, outcome)
         return [outcomes[key] for key in keys]
 

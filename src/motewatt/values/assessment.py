@@ -4,8 +4,9 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-Kind = Literal["cycles", "branches", "addresses"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+from motewatt.values.probes import LeakKind
+
+KINDS: tuple[LeakKind, ...] = get_args(LeakKind)
 
 ASSESSMENT_FILE = "leaks.json"
 ENGINE_NOTE = (
@@ -17,7 +18,7 @@ _MAX_NAMED = 4
 
 
 class Finding(BaseModel):
-    kind: Kind
+    kind: LeakKind
     phase: Literal["setup", "cipher"]
     function: str
     secrets: tuple[str, ...]
@@ -53,7 +54,7 @@ class Assessment(BaseModel):
     drives_engine: bool
     power: PowerTrace
 
-    def functions(self, kind: Kind) -> list[str]:
+    def functions(self, kind: LeakKind) -> list[str]:
         return list(dict.fromkeys(finding.function for finding in self.findings if finding.kind == kind))
 
     def verdict(self) -> str:
@@ -63,7 +64,7 @@ class Assessment(BaseModel):
             return f"{whose}, branches and addresses were the same over {runs}."
         return " ".join(self._sentence(kind) for kind in KINDS if self.functions(kind))
 
-    def _sentence(self, kind: Kind) -> str:
+    def _sentence(self, kind: LeakKind) -> str:
         secrets = sorted({name for found in self.findings if found.kind == kind for name in found.secrets})
         names = self.functions(kind)
         more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""

@@ -33,7 +33,6 @@ class Abilities(BaseModel):
     """Whether it measures a bench's stack, and checks where the bench writes."""
     compares_runs: bool = False
     """Whether it compares benches instruction by instruction, for the leak check."""
-    has_coprocessor: bool = False
 
     def runs(self, board: str) -> bool:
         return self.boards is None or board in self.boards

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,23 +10,6 @@ from motewatt.values.engines import DEFAULT_ENGINE
 from motewatt.values.files import digest
 from motewatt.values.image import Image
 from motewatt.values.trace import Incident
-
-_WORD = re.compile(r"[\w .:+-]*", re.ASCII)
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A Monitor command for a node's plug-in objects: `Setting("cpu", "Timing", ("cpux",))`."""
-
-    target: str
-    member: str
-    arguments: tuple[int | float | bool | str | bytes, ...] = ()
-    """Bytes arrive as a string of hex, which is how any text of the user's must travel."""
-
-    def __post_init__(self) -> None:
-        for word in (self.target, self.member, *self.arguments):
-            if isinstance(word, str) and not _WORD.fullmatch(word):
-                raise ValueError(f"{word!r} is not safe in a Monitor command; pass it as bytes")
 
 
 @dataclass(frozen=True)
@@ -73,11 +55,31 @@ class Confinement:
 
 
 @dataclass(frozen=True)
+class Coprocessor:
+    """A cipher in hardware beside the chip."""
+
+    cipher: str
+    key_bytes: int
+    block_cycles: int
+    clock_hz: int
+    baud: int
+    """Of the UART that leads to it; 0 for the parallel port."""
+
+
+@dataclass(frozen=True)
+class LeakProbe:
+    """Records a bench instruction by instruction, or compares it with the job's node that does."""
+
+    changed_secret: str | None = None
+    """In which this node differs from the one that records. None for that one."""
+
+
+@dataclass(frozen=True)
 class NodeSetup:
     id: int
     image: Image
-    memory: tuple[tuple[str, bytes], ...] = ()
-    """Written to these symbols after the ELF is loaded, so that one build serves a whole sweep."""
+    memory: tuple[tuple[str | int, bytes], ...] = ()
+    """Written to these symbols or addresses after the ELF is loaded, so that one build serves a whole sweep."""
     position: tuple[float, float] = (0.0, 0.0)
     """In metres. `Job.links` alone decides who hears whom."""
     drift_ppm: float = 0.0
@@ -92,8 +94,14 @@ class NodeSetup:
     is_bench: bool = False
     """Whether to measure the stack's depth."""
     confinement: Confinement | None = None
-    settings: tuple[Setting, ...] = ()
-    """Only the Renode engine can honour these."""
+    coprocessor: Coprocessor | None = None
+    leak_probe: LeakProbe | None = None
+
+    def memory_by_address(self) -> list[tuple[int, bytes]]:
+        symbols = self.image.symbols
+        return [
+            (at if isinstance(at, int) else symbols[at].address, data) for at, data in self.memory if data
+        ]
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,8 @@ class Job:
     links: tuple[Link, ...] = ()
     seed: int = 1
     engine: str = DEFAULT_ENGINE
+    timing: str | None = None
+    """One of the board's cycle tables. None is its default."""
 
     @cached_property
     def key(self) -> str:

@@ -6,11 +6,12 @@ before it knows about currents. Times are whole nanoseconds since the start of t
 
 import gzip
 from collections.abc import Iterator
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from motewatt.values.counters import Counters
+from motewatt.values.probes import Probes
 
 
 class _Record(BaseModel):
@@ -87,8 +88,7 @@ class NodeTrace(_Record):
     """Set by the log importer. A simulated node's own count is in its serial lines."""
     stack_bytes: int | None = None
     """How far a bench's stack pointer went below the frame of its caller."""
-    probes: dict[str, Any] = {}
-    """What the plug-in's instruction probes wrote, by name."""
+    probes: Probes = Probes()
 
     def times(self, phase: Phase) -> Iterator[tuple[State, int]]:
         return ((state, ns) for state, ns in zip(self.states, phase.times_ns, strict=True) if ns)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from motewatt.analysing.planner.measure import flows_of, model_of, round_costs_j, shares_of
-from motewatt.analysing.planner.outcome import ATTACHMENT, PLAN_FILE, TOLERANCE, Outcome
+from motewatt.analysing.planner.outcome import PLAN_FILE, TOLERANCE, Outcome
 from motewatt.analysing.planner.scenario_file import scenario_text
 from motewatt.analysing.planner.solve import solve
 from motewatt.errors import BadKeyError, InputError, PointFailed, PointSkipped
@@ -75,7 +75,7 @@ def plan_scenario(
             proven=solution.proven,
         )
         manifest = manifest_for(compared)
-        manifest.command, manifest.attachments = "plan", {ATTACHMENT: outcome.model_dump(mode="json")}
+        manifest.command, manifest.attachments.plan = "plan", outcome
         results = stage(folder, manifest, check_scenario(compared), lab, progress)
         manifest.checks.append(_confirmation(outcome, results))
         folder.write(PLAN_FILE, scenario_text(scenario.parts[0], points["planned"], folder.path))

@@ -7,15 +7,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from motewatt.analysing.measurements.match import Matcher, Pair
-from motewatt.analysing.measurements.read import Measurements, read_measurements
+from motewatt.analysing.measurements.read import read_measurements
 from motewatt.results.manifest import Manifest
 from motewatt.results.store import Results
 from motewatt.scenario.load import Scenario
 
 REPRODUCED, SAME_TREND, DIFFERS, NOT_RUN = VERDICTS = ("reproduced", "same trend", "differs", "not run")
 TREND_CORRELATION = 0.9
-
-_ATTACHMENT = "measurements"
 
 
 @dataclass(frozen=True)
@@ -85,25 +83,18 @@ class Claim:
 
 def attach_measurements(scenario: Scenario, manifest: Manifest) -> None:
     """Reads the scenario's files into the manifest, so that the results folder needs no other file."""
-    files = [
-        read_measurements(file.path, part.name, manifest.columns).model_dump(exclude_defaults=True)
-        | {"format": 1}
+    manifest.attachments.measurements = [
+        read_measurements(file.path, part.name, manifest.columns)
         for part in scenario.parts
         for file in part.measurements
     ]
-    if files:
-        manifest.attachments[_ATTACHMENT] = files
-
-
-def measurements_of(results: Results) -> list[Measurements]:
-    return [Measurements.model_validate(file) for file in results.manifest.attachments.get(_ATTACHMENT, [])]
 
 
 @functools.lru_cache(maxsize=1)
 def claims_of(results: Results) -> list[Claim]:
     matcher = functools.cache(lambda scenario: Matcher(results, scenario))
     pairs: dict[tuple[str, str, str, str], list[Pair]] = defaultdict(list)
-    for file in measurements_of(results):
+    for file in results.manifest.attachments.measurements:
         for figure in file.figures:
             pair = matcher(file.scenario).pair(figure)
             pairs[file.scenario, file.file, figure.claim, pair.formula.unit].append(pair)

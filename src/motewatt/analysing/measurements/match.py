@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from motewatt.analysing.measurements.formula import Formula, Term, Where, labelled, normal, parse_formula
-from motewatt.analysing.measurements.read import Figure
+from motewatt.results.attachments import Figure
 from motewatt.results.store import Results, plain
 
 _MAX_VARIANTS = 24

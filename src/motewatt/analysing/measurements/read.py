@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
-
 from motewatt.analysing.measurements.formula import (
     PHASE_COLUMNS,
     Formula,
@@ -19,6 +17,7 @@ from motewatt.analysing.measurements.formula import (
     parse_where,
 )
 from motewatt.errors import InputError
+from motewatt.results.attachments import DEFAULT_TOLERANCE, Figure, Measurements
 from motewatt.scenario.document import key_name
 from motewatt.scenario.kinds import Share
 from motewatt.scenario.point import kinds
@@ -27,50 +26,11 @@ from motewatt.values.numerals import Notation
 from motewatt.values.sheet import read_sheet
 from motewatt.values.units import UNITS, parse_quantity, split_quantity
 
-DEFAULT_TOLERANCE = 0.25
 MAX_ROWS = 5000
 
 _OWN_COLUMNS = ("claim", "quantity", "value", "tolerance", "evidence", "what_if", "note", "headline")
 _BLANKS = ("", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none")
 _UNIT_AT_END = re.compile(r"(.+?)(?: ?[(\[]([a-z%]+)[)\]]|(?:[_ ]| in |/)([a-z%]+))", re.IGNORECASE)
-
-
-class Figure(BaseModel):
-    """One measured value, in SI units."""
-
-    claim: str
-    line: int
-    where: dict[str, str]
-    quantity: str
-    value: float
-    bound: Literal["", "<", ">"] = ""
-    """Set if all that is known is that the quantity lies on that side of `value`, or at it if `inclusive`."""
-    inclusive: bool = False
-    percent: bool = False
-    tolerance: float = DEFAULT_TOLERANCE
-    evidence: str = ""
-    """`Label: quantity`, which is worked out from our results if the claim is not reproduced."""
-    what_if: str = ""
-    """`Label: quantity`, ours under an assumption about how the figure was taken. It is tried as a cause."""
-    note: str = ""
-    headline: str = ""
-    """The claim in a few words, if the top of the report is to give its verdict."""
-
-    @property
-    def sign(self) -> str:
-        return self.bound + "=" * self.inclusive
-
-
-class Measurements(BaseModel):
-    """A file, as the manifest keeps it."""
-
-    format: Literal[1] = 1
-    scenario: str
-    file: str
-    comment: str
-    ignored: list[str]
-    """Headings that mean nothing to motewatt."""
-    figures: list[Figure]
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,23 @@
-"""What a plan keeps in the manifest, and what it says in words."""
+"""How a plan compares with its confirming run, and what it says in words."""
 
 import math
-from typing import Literal
-
-from pydantic import BaseModel
+from typing import Self
 
 from motewatt.preparing.topology import name_nodes
+from motewatt.results.attachments import Plan
 from motewatt.results.store import Results, plain
 from motewatt.values.units import format_quantity
 
-ATTACHMENT = "plan"
 PLAN_FILE = "plan.yaml"
 TOLERANCE = 0.02
 """Between the prediction and the confirming run."""
 
 
-class Outcome(BaseModel):
-    format: Literal[1] = 1
-    split: str
-    points: dict[str, str]
-    """The ids of `planned` and of the runs that it is compared with."""
-    round_j: float
-    """What one more round of one packet costs."""
-    predicted_w: dict[int, float]
-    predicted_s: float | None
-    """To the first death; None if there is none."""
-    proven: bool
-    """Whether the planner's model has no split that lives longer."""
+class Outcome(Plan):
+    @classmethod
+    def of(cls, results: Results) -> Self:
+        """For the results of `motewatt plan`."""
+        return cls.model_validate(results.manifest.attachments.plan, from_attributes=True)
 
     @property
     def predicted_lifetime_s(self) -> float:

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     scenario = shared.scenario_from(options)
 
-    from motewatt.analysing.planner.outcome import ATTACHMENT, PLAN_FILE, Outcome
+    from motewatt.analysing.planner.outcome import PLAN_FILE, Outcome
     from motewatt.cli.output import print_results
     from motewatt.running.lab import Lab
     from motewatt.running.progress import Progress
@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
 
     with Lab(shared.run_options_from(options)) as lab:
         results = plan_scenario(scenario, options.out, lab, Progress())
-    outcome = Outcome.model_validate(results.manifest.attachments[ATTACHMENT])
+    outcome = Outcome.of(results)
     status = print_results(results)
     print(f"\nsplit: {outcome.split if len(outcome.split) <= 200 else f'see {PLAN_FILE}'}")
     print(*outcome.sentences(results), sep="\n")

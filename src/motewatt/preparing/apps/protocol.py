@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
 from motewatt.scenario.kinds import Cell
 from motewatt.scenario.point import Point
+from motewatt.values.details import Details
 from motewatt.values.job import Job
 from motewatt.values.trace import Trace
 
@@ -33,6 +34,8 @@ class NodeFacts:
     verified: bool | None = None
     more: Mapping[str, Cell] = field(default_factory=dict)
     """The app's own `columns`."""
+    derive: Callable[[Mapping[str, Cell]], Mapping[str, Cell]] | None = None
+    """Gives those of the app's own `columns` that follow from the node's priced ones."""
     cipher_calls: int | None = None
     """Not a column: what the `cipher` phase is divided by, for `cycles` and `cipher_energy_j`."""
 
@@ -42,8 +45,7 @@ class Observation:
     nodes: tuple[NodeFacts, ...]
     notes: tuple[str, ...] = ()
     """Sentences for the user, such as that a mode fell back to software."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """What the app's report sections need beyond the tables, as JSON. `Results.details` gives it back."""
+    details: Details | None = None
 
 
 @dataclass(frozen=True)

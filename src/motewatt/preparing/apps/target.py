@@ -7,7 +7,6 @@ from motewatt.preparing.apps.protocol import Experiment
 from motewatt.scenario.point import Point
 from motewatt.values.boards import load_board
 from motewatt.values.engines import abilities_of, engines_for
-from motewatt.values.job import Setting
 
 
 def check_target(point: Point) -> Point:
@@ -23,23 +22,12 @@ def check_target(point: Point) -> Point:
     return point
 
 
-def timing_settings(point: Point) -> tuple[Setting, ...]:
-    """What a job's nodes need for the point's cycle table."""
-    if point.timing in (None, next(iter(load_board(point.board).timings), None)):
-        return ()
-    return (Setting("cpu", "Timing", (str(point.timing),)),)
+def job_timing(point: Point) -> str | None:
+    """For `Job.timing`."""
+    return None if point.timing == next(iter(load_board(point.board).timings), None) else point.timing
 
 
 def on_target(experiment: Experiment) -> Experiment:
     point, job = experiment.point, experiment.job
-    if (settings := timing_settings(point)) or point.profile:
-        nodes = (
-            replace(
-                node,
-                settings=tuple(dict.fromkeys(node.settings + settings)),
-                profile=node.profile or bool(point.profile),
-            )
-            for node in job.nodes
-        )
-        job = replace(job, nodes=tuple(nodes))
-    return replace(experiment, job=replace(job, engine=point.engine))
+    nodes = tuple(replace(node, profile=True) for node in job.nodes) if point.profile else job.nodes
+    return replace(experiment, job=replace(job, nodes=nodes, engine=point.engine, timing=job_timing(point)))

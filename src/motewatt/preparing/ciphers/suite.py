@@ -76,8 +76,8 @@ class Suite:
         self._cipher_key_bytes = (point.key_bits or 0) // 8
         size = self._cipher_key_bytes + (self._mode.mac_key_bytes if self._mode else 0)
         self.key = ((point.key or b"") + draw(point.seed, "key", size))[:size]
-        self.settings = self._attachment.settings
-        """For `NodeSetup.settings`."""
+        self.coprocessor = self._attachment.coprocessor
+        """For `NodeSetup.coprocessor`."""
         self.verified = True if self._reference else None
         """The `verified` column, once the outputs have matched `sealed`."""
 

@@ -4,7 +4,6 @@ A file of the same name under platforms/engines/ states what it can do.
 """
 
 import importlib
-import pkgutil
 
 from motewatt.producing.engines.protocol import Engine, EngineOptions
 

@@ -1,6 +1,6 @@
 """What the runner asks of a simulator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -8,6 +8,9 @@ from typing import Protocol
 from motewatt.errors import PointFailed
 from motewatt.values.job import Job
 from motewatt.values.trace import Trace
+
+Scripts = Mapping[str, str]
+"""The text of each file, by its name."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,13 @@ class Engine(Protocol):
         express raises PointSkipped.
         """
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
-        """One outcome for each job, in order. A firmware's fault is a trace; the simulator's is a failure."""
+    def run(
+        self, jobs: Sequence[Job], scripts: Sequence[Scripts] | None = None
+    ) -> Iterator[Trace | PointFailed]:
+        """One outcome for each job, in order. A firmware's fault is a trace; the simulator's is a failure.
+
+        A caller that already has each job's `scripts` hands them on. They are run as they are.
+        """
 
     def close(self) -> None:
         """Ends the simulator's process, if there is one."""

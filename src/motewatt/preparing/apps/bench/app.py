@@ -12,6 +12,7 @@ from motewatt.preparing.ciphers.own_code import library_notes, symbol_of, user_u
 from motewatt.preparing.ciphers.resolve import resolve_payload
 from motewatt.preparing.ciphers.suite import SUITE_KEYS, Footprint, Suite, Witness, draw, footprint
 from motewatt.scenario.keys.cipher import MAX_ASSOCIATED, MAX_PAYLOAD
+from motewatt.scenario.kinds import Cell
 from motewatt.scenario.point import Point
 from motewatt.values.boards import firmware_files, load_board
 from motewatt.values.engines import engines_for
@@ -146,7 +147,7 @@ def _cipher_job(suite: Suite, given: _Input, *, opens: bool) -> tuple[Job, Footp
     flags = (*suite.flags(opens=opens), f"-DBENCH_OPENS={int(opens)}")
     job, sizes = _job(suite.point, suite.units(opens=opens), flags, given)
     (node,) = job.nodes
-    node = replace(node, memory=node.memory + suite.memory, settings=suite.settings)
+    node = replace(node, memory=node.memory + suite.memory, coprocessor=suite.coprocessor)
     return replace(job, nodes=(node,)), sizes
 
 
@@ -211,6 +212,15 @@ def _facts(point: Point, trace: Trace, sizes: Footprint, stack: int) -> NodeFact
     node = trace.node(NODE)
     run, setup = node.phases["cipher"], node.phases.get("setup")
     seconds = run.duration_ns / 1e9
+
+    def per_byte(priced: Mapping[str, Cell]) -> dict[str, Cell]:
+        energy_j = priced["cipher_energy_j"]
+        return {
+            "cipher_energy_per_byte_j": float(energy_j) / point.payload
+            if energy_j and point.payload
+            else None
+        }
+
     return NodeFacts(
         NODE,
         "bench",
@@ -220,6 +230,7 @@ def _facts(point: Point, trace: Trace, sizes: Footprint, stack: int) -> NodeFact
         ram_bytes=sizes.ram_bytes + stack,
         output_hex=_printed(node, "OUTPUT"),
         cipher_calls=1,
+        derive=per_byte,
         more={
             "cycles_per_byte": run.cycles / point.payload if point.payload else None,
             "cipher_s_per_byte": seconds / point.payload if point.payload else None,

@@ -8,9 +8,8 @@ from motewatt.preparing.apps.bench import app as bench
 from motewatt.preparing.apps.bench.leaks.assess import assess
 from motewatt.preparing.apps.protocol import Experiment, Observation, Simulate
 from motewatt.scenario.point import Point
+from motewatt.values.details import Details
 from motewatt.values.trace import Trace
-
-DETAIL = "power_trace"
 
 
 class TracedBench:
@@ -31,7 +30,6 @@ class TracedBench:
             observation = experiment.observe(trace)
             (facts,) = observation.nodes
             facts = replace(facts, more={**facts.more, "power_trace_rounds": len(assessment.power.rounds)})
-            details = {**observation.details, DETAIL: assessment.model_dump(mode="json")}
-            return replace(observation, nodes=(facts,), details=details)
+            return replace(observation, nodes=(facts,), details=Details(power_trace=assessment))
 
         return replace(experiment, observe=observe)

@@ -8,7 +8,7 @@ from motewatt.preparing.apps.firmware.elf import load_image
 from motewatt.scenario.point import Point
 from motewatt.values.boards import Board
 from motewatt.values.image import Image, Symbol
-from motewatt.values.job import FunctionPhase, NodeSetup, PinInput, PinPhase, SerialInput, Setting
+from motewatt.values.job import FunctionPhase, NodeSetup, PinInput, PinPhase, SerialInput
 
 
 def to_ns(seconds: float) -> int:
@@ -21,17 +21,10 @@ def node_setup(point: Point, board: Board, node: int) -> NodeSetup:
     if not file:
         raise BadKeyError("firmware", f"names no file for node {node}. Add one, or a `default`.")
     image = load_image(file, board)
-    ids = [
-        (field, bytes.fromhex(field.template.format(high=f"{node >> 8:02x}", low=f"{node & 0xFF:02x}")))
-        for field in board.node_id
-    ]
     return NodeSetup(
         node,
         image,
-        memory=tuple((field.symbol, data) for field, data in ids if field.symbol in image.symbols),
-        settings=tuple(
-            Setting("mote", "Load", (field.address, data)) for field, data in ids if field.address is not None
-        ),
+        memory=tuple(_id_fields(board, image, node)),
         inputs=tuple(_inputs(point, board, node)),
         phases=tuple(_phases(point, board, image)),
         profile=bool(point.profile),
@@ -48,6 +41,15 @@ def check_phases(point: Point, board: Board, nodes: Sequence[NodeSetup]) -> None
             inlined = "A function that was inlined needs __attribute__((noinline))."
             problem = f"'{mark}' is neither a function of the firmware nor a pin like {board.pins.example}."
             raise BadKeyError("phases", f"{problem} {near if near.startswith('Did') else inlined}")
+
+
+def _id_fields(board: Board, image: Image, node: int) -> Iterator[tuple[str | int, bytes]]:
+    for field in board.node_id:
+        data = bytes.fromhex(field.template.format(high=f"{node >> 8:02x}", low=f"{node & 0xFF:02x}"))
+        if field.symbol in image.symbols:
+            yield field.symbol, data
+        if field.address is not None:
+            yield field.address, data
 
 
 def _inputs(point: Point, board: Board, node: int) -> Iterator[SerialInput | PinInput]:

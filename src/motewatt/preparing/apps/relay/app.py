@@ -11,7 +11,7 @@ from motewatt.preparing.apps.relay.network import Network
 from motewatt.preparing.apps.relay.observe import COLUMNS, observe
 from motewatt.preparing.apps.relay.schedule import Schedule, Workload, fit
 from motewatt.preparing.apps.relay.tdma import lay_out_tdma
-from motewatt.preparing.apps.target import timing_settings
+from motewatt.preparing.apps.target import job_timing
 from motewatt.preparing.build import Firmware, Unit, build
 from motewatt.preparing.ciphers.suite import SUITE_KEYS, Footprint
 from motewatt.scenario.keys.network import NetworkKeys
@@ -90,9 +90,16 @@ def _job(network: Network, firmware: Firmware, schedule: Schedule) -> Job:
             topology.positions[node],
             topology.drift_ppm[node],
             stacks="one",
-            settings=network.suite.settings + timing_settings(point),
+            coprocessor=network.suite.coprocessor,
         )
         for node in topology.nodes
     )
     limit_s = 1.01 * (schedule.start_s + point.packets * schedule.interval_s) + _PRINTING_S
-    return Job(point.board, nodes, round(limit_s * 1e9), links=topology.links, seed=point.seed)
+    return Job(
+        point.board,
+        nodes,
+        round(limit_s * 1e9),
+        links=topology.links,
+        seed=point.seed,
+        timing=job_timing(point),
+    )

@@ -13,6 +13,7 @@ from motewatt.preparing.apps.relay.schedule import Schedule
 from motewatt.preparing.apps.relay.wire import Record
 from motewatt.preparing.ciphers.suite import Footprint
 from motewatt.preparing.topology import name_nodes
+from motewatt.values.details import Details
 from motewatt.values.trace import NodeTrace, Trace
 
 COLUMNS = {
@@ -89,8 +90,8 @@ def observe(network: Network, schedule: Schedule, footprint: Footprint, trace: T
         )
 
     notes = (*network.suite.notes, *_notes(network, reports, made - delivered if lossless else 0))
-    places = [[node, *position] for node, position in network.topology.positions.items()]
-    return Observation(tuple(map(facts, trace.nodes)), notes, {"positions": places})
+    places = tuple((node, *position) for node, position in network.topology.positions.items())
+    return Observation(tuple(map(facts, trace.nodes)), notes, Details(positions=places))
 
 
 def _report(node: NodeTrace) -> _Report:

@@ -11,7 +11,7 @@ from types import ModuleType
 from motewatt.errors import InputError, suggest
 from motewatt.scenario.ciphers import Cipher
 from motewatt.scenario.point import Point
-from motewatt.values.job import Setting
+from motewatt.values.job import Coprocessor
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Attachment:
     """The driver. It counts towards the cipher's flash and RAM."""
     flags: tuple[str, ...] = ()
     memory: tuple[tuple[str, bytes], ...] = ()
-    settings: tuple[Setting, ...] = ()
+    coprocessor: Coprocessor | None = None
     mode_source: Path | None = None
     """Takes the place of the mode's C file."""
     substitute: Cipher | None = None

@@ -5,7 +5,7 @@ from motewatt.preparing.ciphers.accelerators import Attachment
 from motewatt.scenario.ciphers import Cipher
 from motewatt.scenario.point import Point
 from motewatt.values.boards import load_board
-from motewatt.values.job import Setting
+from motewatt.values.job import Coprocessor
 from motewatt.values.paths import FIRMWARE
 
 KEYS = ("coprocessor_port", "coprocessor_baud")
@@ -24,11 +24,10 @@ def attach(point: Point, cipher: Cipher) -> Attachment:
         raise PointSkipped(f"The coprocessor holds {', '.join(BLOCK_CYCLES)}, and not {cipher.reference}.")
     baud = _baud(point) if point.coprocessor_port == "uart" else 0
     cycles = BLOCK_CYCLES[cipher.reference]
-    arguments = (cipher.reference, (point.key_bits or 0) // 8, cycles, CLOCK_HZ, baud)
     return Attachment(
         sources=(FIRMWARE / f"hal/{BOARD}/coprocessor/{point.coprocessor_port}.c",),
         flags=(f"-DCOPROCESSOR_BAUD={baud}UL",),
-        settings=(Setting("coprocessor", "Attach", arguments),),
+        coprocessor=Coprocessor(cipher.reference, (point.key_bits or 0) // 8, cycles, CLOCK_HZ, baud),
         notes=(
             f"The coprocessor's {cycles} cycles for a block of {cipher.reference} are assumed, as is its power "
             "while it computes. Its pins' power is left out.",

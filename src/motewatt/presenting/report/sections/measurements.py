@@ -15,11 +15,10 @@ from motewatt.analysing.measurements.claims import (
     VERDICTS,
     Claim,
     claims_of,
-    measurements_of,
 )
-from motewatt.analysing.measurements.read import DEFAULT_TOLERANCE
 from motewatt.presenting.report import style
 from motewatt.presenting.report.blocks import Block, Chart, Choice, Section, Table, Text
+from motewatt.results.attachments import DEFAULT_TOLERANCE
 from motewatt.results.cells import cell_text
 from motewatt.results.point import Row
 from motewatt.results.store import Results
@@ -92,13 +91,17 @@ def _introduction(results: Results, scenario: str) -> Iterator[Text]:
     for written in results.manifest.scenarios:
         if written["name"] == scenario and written.get("description") and not results.manifest.description:
             yield Text(written["description"])
-    for file in measurements_of(results):
+    for file in results.manifest.attachments.measurements:
         if file.scenario == scenario and file.ignored:
             yield Text(f"{file.file}: these columns were ignored: {', '.join(file.ignored)}.", warning=True)
 
 
 def _sources(results: Results, scenario: str) -> Iterator[Table]:
-    files = [file for file in measurements_of(results) if file.scenario == scenario and file.comment]
+    files = [
+        file
+        for file in results.manifest.attachments.measurements
+        if file.scenario == scenario and file.comment
+    ]
     if files:
         yield Table("Sources", pd.DataFrame({"file": file.file, "about": file.comment} for file in files))
 

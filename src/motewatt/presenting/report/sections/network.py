@@ -49,7 +49,7 @@ def sections(results: Results) -> Iterator[Section]:
 
 def network_blocks(results: Results, point: str, rows: pd.DataFrame) -> list[Block]:
     """Empty if the point's folder has been deleted."""
-    positions = {node: (x, y) for node, x, y in results.details(point).get("positions", ())}
+    positions = {node: (x, y) for node, x, y in results.details(point).positions or ()}
     if not positions:
         return []
     if pd.notna(rows["positions"].iloc[0]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from motewatt.analysing.planner.outcome import ATTACHMENT, PLAN_FILE, Outcome
+from motewatt.analysing.planner.outcome import PLAN_FILE, Outcome
 from motewatt.presenting.report.blocks import Block, Section, Table, Text
 from motewatt.presenting.report.sections.network import network_blocks
 from motewatt.results.store import Results
@@ -14,9 +14,9 @@ ORDER = 5
 
 
 def sections(results: Results) -> Iterator[Section]:
-    if ATTACHMENT not in results.manifest.attachments:
+    if not results.manifest.attachments.plan:
         return
-    outcome = Outcome.model_validate(results.manifest.attachments[ATTACHMENT])
+    outcome = Outcome.of(results)
     rows = {name: results.ok[results.ok["point"] == point] for name, point in outcome.points.items()}
     planned = rows["planned"]
     if planned.empty:

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from motewatt.preparing.apps.bench.traced import DETAIL
 from motewatt.presenting.report.blocks import Block, Choice, Section, Text
 from motewatt.presenting.report.power_chart import power_chart
 from motewatt.presenting.report.views import varying
 from motewatt.results.store import Results
-from motewatt.values.assessment import Assessment
 
 ORDER = 6
 
@@ -21,8 +19,7 @@ def sections(results: Results) -> Iterator[Section]:
     keys = varying(traced, results.manifest.swept)
     options: dict[str, list[Block]] = {}
     for point in traced["point"][:_MAX_DRAWN]:
-        if stored := results.details(point).get(DETAIL):
-            assessment = Assessment.model_validate(stored)
+        if assessment := results.details(point).power_trace:
             options[results.label(point, keys) or point] = [
                 power_chart(assessment),
                 Text(assessment.verdict()),

@@ -10,6 +10,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 from motewatt.errors import PointSkipped
+from motewatt.values.engines import abilities_of
 from motewatt.values.image import Image
 from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinInput, PinPhase, SerialInput
 
@@ -29,7 +30,7 @@ _GUARD_BYTES = 64
 def simulation(job: Job) -> str:
     """It runs from the job's own folder, and holds no text of the user's. Raises PointSkipped."""
     for node in job.nodes:
-        if problem := _obstacle(node):
+        if problem := _obstacle(job, node):
             raise PointSkipped(f"Cooja {problem}, or use `engine: renode`.")
     root = ET.Element("simconf", version="2022112801")
     body = _add(root, "simulation", title="motewatt", randomseed=job.seed, motedelay_us=0)
@@ -50,13 +51,18 @@ def simulation(job: Job) -> str:
     return ET.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
 
 
-def _obstacle(node: NodeSetup) -> str | None:
-    if node.settings:
-        return "has only the timing `mspsim`, and takes none of Renode's settings. Leave `timing` out"
-    if node.profile:
+def _obstacle(job: Job, node: NodeSetup) -> str | None:
+    can = abilities_of("cooja")
+    if job.timing and can.timings and job.timing not in can.timings:
+        return f"has only the timing `{'` and `'.join(can.timings)}`. Leave `timing` out"
+    if node.profile and not can.profiles:
         return "gives no energy by function. Leave `profile` out"
-    if node.drift_ppm:
+    if node.drift_ppm and not can.drifts:
         return "cannot let a mote's 32 kHz crystal drift. Leave the drift out"
+    if node.coprocessor:
+        return "has no coprocessor. Choose another `cipher`"
+    if node.leak_probe and not can.compares_runs:
+        return "cannot compare runs instruction by instruction. Leave the leak check out"
     return _loader_obstacle(node.image)
 
 
@@ -105,9 +111,7 @@ def _script(job: Job) -> str:
         {
             "id": node.id,
             "powerOnUs": node.power_on_ns // 1000,
-            "memory": [
-                (node.image.symbols[symbol].address, data.hex()) for symbol, data in node.memory if data
-            ],
+            "memory": [(address, data.hex()) for address, data in node.memory_by_address()],
             "typed": list(_keystrokes(node)),
             "edges": [
                 (e.time_ns // 1000, e.port, e.pin, e.level) for e in node.inputs if isinstance(e, PinInput)

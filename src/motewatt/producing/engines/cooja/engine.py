@@ -13,7 +13,7 @@ from motewatt.producing.engines.cooja.csc import simulation
 from motewatt.producing.engines.cooja.locate import find_cooja, find_java
 from motewatt.producing.engines.cooja.records import read_records
 from motewatt.producing.engines.process import start_simulator
-from motewatt.producing.engines.protocol import EngineOptions
+from motewatt.producing.engines.protocol import EngineOptions, Scripts
 from motewatt.tools.cache.holds import Scratch
 from motewatt.values.files import digest_files
 from motewatt.values.job import Job
@@ -48,12 +48,15 @@ class CoojaEngine:
     def scripts(self, job: Job) -> dict[str, str]:
         return {_CSC: simulation(job)}
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+    def run(
+        self, jobs: Sequence[Job], scripts: Sequence[Scripts] | None = None
+    ) -> Iterator[Trace | PointFailed]:
+        scripts = scripts or [self.scripts(job) for job in jobs]
         done, stops = 0, self._stops
         while done < len(jobs):
             # A job that takes the JVM down with it leaves the rest to a new one.
             for outcome in (
-                self._run_batch(jobs[done:])
+                self._run_batch(jobs[done:], scripts[done:])
                 if self._stops == stops
                 else [PointFailed("The run was stopped.")]
             ):
@@ -69,11 +72,11 @@ class CoojaEngine:
             process.kill()
             process.wait()
 
-    def _run_batch(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
+    def _run_batch(self, jobs: Sequence[Job], scripts: Sequence[Scripts]) -> Iterator[Trace | PointFailed]:
         """At least the first job's outcome."""
         with Scratch() as folder:
             scratch = folder.path
-            command = self._command(self._lay_out(jobs, scratch))
+            command = self._command(self._lay_out(jobs, scripts, scratch))
             with start_simulator(command, scratch, {"PATH": os.environ.get("PATH", "")}) as self._process:
                 try:
                     for index, complaint in enumerate(self._follow(self._process)):
@@ -83,12 +86,12 @@ class CoojaEngine:
                 finally:
                     self._end_process()
 
-    def _lay_out(self, jobs: Sequence[Job], scratch: Path) -> list[str]:
+    def _lay_out(self, jobs: Sequence[Job], scripts: Sequence[Scripts], scratch: Path) -> list[str]:
         """As in a results folder, so the file that runs is the file that is kept. Returns Cooja's arguments."""
         (scratch / "firmware").mkdir()
         for index, job in enumerate(jobs):
             (folder := scratch / "points" / str(index)).mkdir(parents=True)
-            (folder / _CSC).write_text(self.scripts(job)[_CSC], encoding="utf-8")
+            (folder / _CSC).write_text(scripts[index][_CSC], encoding="utf-8")
             for image in job.images:
                 (scratch / "firmware" / image.file_name).write_bytes(image.elf)
         return [f"points/{index}/{_CSC},logdir=points/{index}" for index in range(len(jobs))]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from motewatt.errors import PointFailed
-from motewatt.producing.engines.protocol import EngineOptions
+from motewatt.producing.engines.protocol import EngineOptions, Scripts
 from motewatt.producing.engines.renode.monitor import CommandError, Monitor, MonitorLate, MonitorLost
 from motewatt.producing.engines.renode.script import TRACE_FILE, script
 from motewatt.tools.cache.holds import Scratch
@@ -42,10 +42,12 @@ class RenodeEngine:
     def scripts(self, job: Job) -> dict[str, str]:
         return {"run.resc": script(job), f"{job.board}.repl": _platform(job.board)}
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Trace | PointFailed]:
-        for job in jobs:
+    def run(
+        self, jobs: Sequence[Job], scripts: Sequence[Scripts] | None = None
+    ) -> Iterator[Trace | PointFailed]:
+        for job, files in zip(jobs, scripts or map(self.scripts, jobs), strict=True):
             try:
-                yield self._run_twice_if_killed(job)
+                yield self._run_twice_if_killed(job, files)
             except CommandError as error:
                 yield PointFailed(f"Renode refused the script: {error}")
             except MonitorLost as error:
@@ -56,21 +58,21 @@ class RenodeEngine:
             self._closed = True
             self._stop()
 
-    def _run_twice_if_killed(self, job: Job) -> Trace:
+    def _run_twice_if_killed(self, job: Job, scripts: Scripts) -> Trace:
         try:
-            return self._run(job)
+            return self._run(job, scripts)
         except MonitorLate:
             raise
         except MonitorLost:
-            return self._run(job)
+            return self._run(job, scripts)
 
-    def _run(self, job: Job) -> Trace:
+    def _run(self, job: Job, scripts: Scripts) -> Trace:
         with self._lock:
             monitor, folder = self._warm()
             for image in job.images:
                 if not (elf := folder.parents[1] / "firmware" / image.file_name).exists():
                     elf.write_bytes(image.elf)
-            for name, text in self.scripts(job).items():
+            for name, text in scripts.items():
                 (folder / name).write_text(text, encoding="utf-8")
         self._machines += len(job.nodes)
         output = monitor.run("Clear", "include @run.resc", time_limit_s=self._options.time_limit_s)

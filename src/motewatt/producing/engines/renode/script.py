@@ -1,19 +1,45 @@
 """A job as a Renode script."""
 
+import re
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from motewatt.values.job import FunctionPhase, Job, NodeSetup, SerialInput, Setting
+from motewatt.values.image import Image
+from motewatt.values.job import FunctionPhase, Job, LeakProbe, NodeSetup, SerialInput
 
 TRACE_FILE = "replay.json"
 
+_WORD = re.compile(r"[\w .:+-]*", re.ASCII)
 
-def script(job: Job) -> str:
-    """It runs from the job's own folder, and holds no text of the user's other than as hex."""
+
+@dataclass(frozen=True)
+class Command:
+    """A Monitor command for a node's plug-in objects: `Command("cpu", "Timing", ("cpux",))`."""
+
+    target: str
+    member: str
+    arguments: tuple[int | float | bool | str | bytes, ...] = ()
+    """Bytes arrive as a string of hex, which is how any text of the user's must travel."""
+
+    def __post_init__(self) -> None:
+        for word in (self.target, self.member, *self.arguments):
+            if isinstance(word, str) and not _WORD.fullmatch(word):
+                raise ValueError(f"{word!r} is not safe in a Monitor command; pass it as bytes")
+
+    def __str__(self) -> str:
+        return " ".join([self.target, self.member, *map(_argument, self.arguments)])
+
+
+def script(job: Job, extra: Sequence[Command] = ()) -> str:
+    """It runs from the job's own folder, and holds no text of the user's other than as hex.
+
+    Every node also gets the `extra` commands, with which tests and benchmarks reach into the plug-in.
+    """
     reaches = defaultdict(list)
     for link in job.links:
-        reaches[link.sender].append(Setting("mote", "Reaches", (link.receiver, float(link.loss))))
+        reaches[link.sender].append(Command("mote", "Reaches", (link.receiver, float(link.loss))))
     lines = ["# Replay with `motewatt renode run.resc`. It writes the trace to replay.json.", "logLevel 2"]
     for node in job.nodes:
         lines += [
@@ -21,7 +47,7 @@ def script(job: Job) -> str:
             f'mach create "node{node.id}"',
             f"machine LoadPlatformDescription @{job.board}.repl",
             f"sysbus LoadELF @../../firmware/{node.image.file_name}",
-            *(_command(setting) for setting in (*_settings(node), *reaches[node.id])),
+            *map(str, (*_setup(node, job), *extra, *reaches[node.id])),
         ]
     if job.measure_from_ns is None:
         run = f"RunMotes {job.seed} {job.limit_ns}"
@@ -30,51 +56,62 @@ def script(job: Job) -> str:
     return "\n".join([*lines, "", f'emulation {run} "{TRACE_FILE}"', ""])
 
 
-def _settings(node: NodeSetup) -> Iterator[Setting]:
-    yield Setting("mote", "Id", (node.id,))
+def _setup(node: NodeSetup, job: Job) -> Iterator[Command]:
+    yield Command("mote", "Id", (node.id,))
     if node.drift_ppm:
-        yield Setting("mote", "DriftPpm", (float(node.drift_ppm),))
+        yield Command("mote", "DriftPpm", (float(node.drift_ppm),))
     if node.power_on_ns:
-        yield Setting("mote", "PowerOnNs", (node.power_on_ns,))
-    for symbol, data in node.memory:
-        if data:
-            yield Setting("mote", "Load", (node.image.symbols[symbol].address, data))
+        yield Command("mote", "PowerOnNs", (node.power_on_ns,))
+    for address, data in node.memory_by_address():
+        yield Command("mote", "Load", (address, data))
     for event in node.inputs:
         if isinstance(event, SerialInput):
-            yield Setting("mote", "TypeAt", (event.time_ns, event.data))
+            yield Command("mote", "TypeAt", (event.time_ns, event.data))
         else:
-            yield Setting("mote", "ApplyPinAt", (event.time_ns, event.port, event.pin, event.level))
+            yield Command("mote", "ApplyPinAt", (event.time_ns, event.port, event.pin, event.level))
     if node.profile or any(isinstance(phase, FunctionPhase) for phase in node.phases):
-        yield Setting("mote", "Profile", (_ranges(*(function.range for function in node.image.functions)),))
+        yield Command("mote", "Profile", (_ranges(*(function.range for function in node.image.functions)),))
     for phase in node.phases:
         if isinstance(phase, FunctionPhase):
-            yield Setting("mote", "WatchFunction", (phase.name.encode(), phase.address))
+            yield Command("mote", "WatchFunction", (phase.name.encode(), phase.address))
         else:
-            yield Setting("mote", "WatchPin", (phase.name.encode(), phase.port, phase.pin))
+            yield Command("mote", "WatchPin", (phase.name.encode(), phase.port, phase.pin))
     yield from _guards(node)
-    yield from node.settings
+    if chip := node.coprocessor:
+        yield Command(
+            "coprocessor",
+            "Attach",
+            (chip.cipher, chip.key_bytes, chip.block_cycles, chip.clock_hz, chip.baud),
+        )
+    if job.timing:
+        yield Command("cpu", "Timing", (job.timing,))
+    if node.leak_probe:
+        yield _leak_probe(node.leak_probe, node.image)
 
 
-def _guards(node: NodeSetup) -> Iterator[Setting]:
+def _leak_probe(probe: LeakProbe, image: Image) -> Command:
+    if probe.changed_secret:
+        return Command("mote", "LeakVariant", (probe.changed_secret,))
+    starts = b"".join(function.address.to_bytes(4, "little") for function in image.functions)
+    return Command("mote", "LeakBaseline", (starts,))
+
+
+def _guards(node: NodeSetup) -> Iterator[Command]:
     symbols = node.image.symbols
     if node.stacks == "one":
-        yield Setting("mote", "GuardStack", (_ranges(range(1, symbols["hal_stack_bottom"].address)), True))
+        yield Command("mote", "GuardStack", (_ranges(range(1, symbols["hal_stack_bottom"].address)), True))
     elif node.stacks and node.image.data_ranges:
-        yield Setting("mote", "GuardStack", (_ranges(*node.image.data_ranges), False))
+        yield Command("mote", "GuardStack", (_ranges(*node.image.data_ranges), False))
     if limits := node.confinement:
         lists = ((symbols["main"].range,), limits.code, (limits.data,), limits.owned)
-        yield Setting("mote", "ConfineBench", (*(_ranges(*each) for each in lists), limits.shares_frame))
+        yield Command("mote", "ConfineBench", (*(_ranges(*each) for each in lists), limits.shares_frame))
     elif node.is_bench:
-        yield Setting("mote", "WatchBench", (_ranges(symbols["main"].range),))
+        yield Command("mote", "WatchBench", (_ranges(symbols["main"].range),))
 
 
 def _ranges(*ranges: range) -> bytes:
     """For AddressRange.Parse."""
     return b"".join(struct.pack("<II", each.start, len(each)) for each in ranges)
-
-
-def _command(setting: Setting) -> str:
-    return " ".join([setting.target, setting.member, *map(_argument, setting.arguments)])
 
 
 def _argument(value: int | float | bool | str | bytes) -> str:
