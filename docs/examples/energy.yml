@@ -1,4 +1,5 @@
-# Copy to .github/workflows/. It checks energy.yaml's budgets, and compares a pull request with its base.
+# Copy this file to .github/workflows/. It checks the budgets in energy.yaml, and compares a pull request with its base.
+# Both must have energy.yaml, so commit that to the main branch first.
 name: energy
 on: [pull_request]
 
@@ -31,9 +32,12 @@ jobs:
           key: motewatt-${{ runner.os }}-${{ hashFiles('new/energy-requirements.txt') }}
       - name: Check the budgets
         run: motewatt run new/energy.yaml --out results/new
+      # These two steps also run after a broken budget, to show what grew.
       - name: Measure the base, whose own budgets do not matter here
+        if: ${{ !cancelled() }}
         run: motewatt run base/energy.yaml --out results/base || test $? -eq 1
       - name: Compare
+        if: ${{ !cancelled() }}
         run: motewatt compare results/base results/new --tolerance 2 --out results/compare
       - name: Summarise
         if: always()
