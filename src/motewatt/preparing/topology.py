@@ -11,7 +11,7 @@ from typing import Any
 from motewatt.errors import BadKeyError
 from motewatt.scenario.kinds import ByNode
 from motewatt.scenario.network_kinds import GRID_SPACING_M, MAX_NODES, Position
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import TopologyKeys
 from motewatt.values.job import Link
 
 TOPOLOGY_KEYS = frozenset({"hops", "parents", "positions", "range", "sink", "loss", "drift"})
@@ -61,7 +61,7 @@ class Topology:
         return {(link.sender, link.receiver): link.loss for link in self.links}
 
 
-def topology_of(point: Point) -> Topology:
+def topology_of(point: TopologyKeys) -> Topology:
     """Raises BadKeyError for a network that is not one tree."""
     positions = dict(point.positions.nodes) if point.positions else {}
     for key in ("parents", "positions"):
@@ -141,7 +141,7 @@ def _root(parents: Mapping[int, int]) -> int:
 
 
 def _shortest_routes(
-    point: Point, positions: Mapping[int, Position], in_range: Iterable[tuple[int, int]]
+    point: TopologyKeys, positions: Mapping[int, Position], in_range: Iterable[tuple[int, int]]
 ) -> dict[int, int]:
     """Fewest hops; among equals the nearest neighbour, and then the lowest number."""
     sink = point.sink or max(positions)
@@ -170,7 +170,7 @@ def _shortest_routes(
 
 
 def _check_reach(
-    point: Point,
+    point: TopologyKeys,
     parents: Mapping[int, int],
     positions: Mapping[int, Position],
     in_range: Iterable[tuple[int, int]],
@@ -198,7 +198,7 @@ def _links(
     return tuple(links)
 
 
-def _drifts(point: Point, nodes: Iterable[int]) -> dict[int, float]:
+def _drifts(point: TopologyKeys, nodes: Iterable[int]) -> dict[int, float]:
     if point.drift.nodes or not point.drift.default:
         return {node: point.drift.of(node) or 0.0 for node in nodes}
     dice = random.Random(f"drift {point.seed}")

@@ -17,7 +17,7 @@ from motewatt.pricing.tariff import CpuState, Tariff
 from motewatt.pricing.timing import timing_errors
 from motewatt.scenario.keys.power import DEFAULT_BATTERY, MAINS, NO_HARVEST, PowerKeys
 from motewatt.scenario.kinds import ByNode, UserFile
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import PricingKeys
 from motewatt.values.counters import Firmware
 from motewatt.values.paths import MODELS
 
@@ -26,7 +26,7 @@ Versions = tuple[tuple[Path, int, int], ...]
 """Of the user's files. It is part of each cache's key, so that a notebook sees a file that was edited."""
 
 
-def pricing_for(point: Point) -> Pricing:
+def pricing_for(point: PricingKeys) -> Pricing:
     """Raises BadKeyError for a bad file, and PointSkipped for a model that the board lacks."""
     return price_board(point.board, point, timing=point.timing)
 

@@ -17,14 +17,14 @@ from motewatt.running.finished import finished_name, load_finished, store_finish
 from motewatt.running.lab import Lab, Simulated
 from motewatt.running.progress import Progress
 from motewatt.scenario.keys.power import PowerKeys
-from motewatt.scenario.keys.target import TargetKeys
 from motewatt.scenario.kinds import ByNode
 from motewatt.scenario.load import Draft
 from motewatt.scenario.point import Point, kinds
+from motewatt.scenario.views import AppKeys, PricingKeys
 from motewatt.tools.cache.entries import POINTS
 from motewatt.values.engines import abilities_of
 
-_FOR_EVERY_APP = frozenset({*TargetKeys.model_fields, *PowerKeys.model_fields, "profile"})
+_FOR_EVERY_APP = frozenset({*AppKeys.model_fields, *PricingKeys.model_fields})
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Task:
     draft: Draft
     point: Point
     pricing: Pricing | None = None
-    experiments: list[Experiment] = field(default_factory=list)
+    experiments: list[Experiment[Point]] = field(default_factory=list)
     """One for each repeat."""
     problem: PointSkipped | PointFailed | None = None
     finished: str | None = None
@@ -234,7 +234,7 @@ def _observe(task: Task, repeat: int, scripts: Scripts, outcome: Simulated | Poi
     return result
 
 
-def _require_no_fault(experiment: Experiment, outcome: Simulated) -> None:
+def _require_no_fault(experiment: Experiment[Point], outcome: Simulated) -> None:
     if experiment.point.app:  # only motewatt's own firmware calls fail()
         for node in outcome.trace.nodes:
             for line in node.serial:

@@ -1,35 +1,25 @@
 """One combination of a scenario's values."""
 
 import functools
-from typing import Any, Self
 
 from motewatt.scenario.keys.cipher import CipherKeys
-from motewatt.scenario.keys.firmware import FirmwareKeys
+from motewatt.scenario.keys.firmware import FirmwareKeys, ProfileKeys
+from motewatt.scenario.keys.group import kinds_of
 from motewatt.scenario.keys.network import NetworkKeys
 from motewatt.scenario.keys.power import PowerKeys
 from motewatt.scenario.keys.study import StudyKeys
 from motewatt.scenario.keys.target import TargetKeys
-from motewatt.scenario.kinds import Cell, Kind
+from motewatt.scenario.kinds import Kind
+from motewatt.scenario.views import FirmwareAppKeys, PricingKeys, RelayKeys
+
+_GROUPS = (TargetKeys, CipherKeys, NetworkKeys, FirmwareKeys, ProfileKeys, PowerKeys, StudyKeys)
+"""In the order of the result columns."""
 
 
-# pydantic lists the fields of the last base first, and that is the order of the result columns.
-class Point(StudyKeys, PowerKeys, FirmwareKeys, NetworkKeys, CipherKeys, TargetKeys):
-    def given(self, key: str) -> bool:
-        """Whether the user, or a step before this one, has set the key."""
-        return key in self.model_fields_set
-
-    def but(self, **values: Any) -> Self:
-        """A copy with other values, which are taken as they are."""
-        return self.model_copy(update=values)
-
-    def cell(self, key: str) -> Cell:
-        value = getattr(self, key)
-        return None if value is None or value == () else kinds()[key].cell(value)
+class Point(RelayKeys, FirmwareAppKeys, PricingKeys):
+    """Every key. The stages from preparing to results take one of the narrower `views`."""
 
 
 @functools.cache
 def kinds() -> dict[str, Kind]:
-    return {
-        key: next(item for item in field.metadata if isinstance(item, Kind))
-        for key, field in Point.model_fields.items()
-    }
+    return {key: kind for group in _GROUPS for key, kind in kinds_of(group).items()}

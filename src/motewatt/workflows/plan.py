@@ -53,7 +53,7 @@ def plan_scenario(
 
     run = functools.partial(_run, draft, lab)
     with output_folder(out or default_folder(f"{scenario.name}-plan")) as folder:
-        costs_j = round_costs_j(network, run)
+        costs_j = round_costs_j(task.point, network, run)
         interval_s, needed_s = 0.0, max(_interval_s(draft, lab, point) for point in usual.values())
         while interval_s < needed_s:
             interval_s = needed_s

@@ -21,9 +21,12 @@ _LINE_NODES = 3
 _LINE_KEEPS = {"scheme", "frame", "model"}
 
 
-def round_costs_j(network: Network, run: Run) -> Work:
-    """For one packet on lossless links. Each is fitted by least squares to the energy of the line's nodes."""
-    point, rounds = network.point, network.suite.rounds
+def round_costs_j(point: Point, network: Network, run: Run) -> Work:
+    """For one packet of a checked point, on lossless links.
+
+    Each is fitted by least squares to the energy of the line's nodes.
+    """
+    rounds = network.suite.rounds
     defaults = {
         key: field.default for keys in (NetworkKeys, PowerKeys) for key, field in keys.model_fields.items()
     }

@@ -7,23 +7,23 @@ import functools
 import importlib
 import pkgutil
 from collections.abc import Mapping
+from typing import Any
 
-from motewatt.preparing.apps.protocol import App
-from motewatt.scenario.point import Point
+from motewatt.preparing.apps.protocol import App, K
 
 
-def app_for(point: Point) -> App:
-    """A point without `app` runs the user's `firmware`."""
+def app_for(point: K) -> App[K]:
+    """For a whole point, which is the view that any app takes. Without `app`, it runs the user's `firmware`."""
     app, variants = _load(point.app or "firmware")
     return next((variant for key, variant in variants.items() if getattr(point, key)), app)
 
 
-def all_apps() -> list[App]:
+def all_apps() -> list[App[Any]]:
     found = [_load(module.name) for module in pkgutil.iter_modules(__path__) if module.ispkg]
     return [*(app for app, _ in found), *(variant for _, variants in found for variant in variants.values())]
 
 
 @functools.cache
-def _load(name: str) -> tuple[App, Mapping[str, App]]:
+def _load(name: str) -> tuple[App[Any], Mapping[str, App[Any]]]:
     package = importlib.import_module(f"{__name__}.{name}")
     return package.APP, getattr(package, "VARIANTS", {})

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from motewatt.scenario.kinds import Cell
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import AppKeys
 from motewatt.values.details import Details
 from motewatt.values.job import Job
 from motewatt.values.trace import Trace
+
+K = TypeVar("K", bound=AppKeys)
+"""The view of a point that an app takes."""
 
 Simulate = Callable[[Job], Trace]
 """Runs a job, or takes its trace from the cache. A fault raises PointFailed."""
@@ -49,27 +52,30 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Experiment:
-    point: Point
+class Experiment(Generic[K]):
+    point: K
     """With whatever could be settled only by building or measuring, such as `interval`."""
     job: Job
     observe: Callable[[Trace], Observation]
     """Checks the outputs on the host, and raises PointFailed if one is wrong."""
 
 
-class App(Protocol):
-    keys: frozenset[str]
-    """The scenario keys that it reads, beside the target's and the power keys. Others stay empty."""
-    columns: Mapping[str, str]
-    """Result columns of its own, each with its meaning."""
+class App(Protocol[K]):
+    @property
+    def keys(self) -> frozenset[str]:
+        """The scenario keys that it reads, beside `AppKeys` and the power keys. Others stay empty."""
 
-    def check(self, point: Point) -> Point:
+    @property
+    def columns(self) -> Mapping[str, str]:
+        """Result columns of its own, each with its meaning."""
+
+    def check(self, point: K) -> K:
         """The point with the values that follow from others. It runs no tool, and is quick.
 
         Raises BadKeyError for what the user must correct, and PointSkipped for what cannot exist.
         """
 
-    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+    def prepare(self, point: K, simulate: Simulate) -> Experiment[K]:
         """Builds the firmware for a checked point. It may measure first, to lay out a schedule.
 
         Every point is prepared before any is run, so a BadKeyError still ends the command at once.

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from motewatt.errors import PointSkipped
-from motewatt.preparing.apps.protocol import Experiment
-from motewatt.scenario.point import Point
+from motewatt.preparing.apps.protocol import Experiment, K
+from motewatt.scenario.keys.target import TargetKeys
 from motewatt.values.boards import load_board
 from motewatt.values.engines import abilities_of, engines_for
 
 
-def check_target(point: Point) -> Point:
+def check_target(point: K) -> K:
     board = load_board(point.board)
     if not abilities_of(point.engine).runs(board.name):
         raise PointSkipped(
@@ -22,12 +22,12 @@ def check_target(point: Point) -> Point:
     return point
 
 
-def job_timing(point: Point) -> str | None:
+def job_timing(point: TargetKeys) -> str | None:
     """For `Job.timing`."""
     return None if point.timing == next(iter(load_board(point.board).timings), None) else point.timing
 
 
-def on_target(experiment: Experiment) -> Experiment:
+def on_target(experiment: Experiment[K]) -> Experiment[K]:
     point, job = experiment.point, experiment.job
     nodes = tuple(replace(node, profile=True) for node in job.nodes) if point.profile else job.nodes
     return replace(experiment, job=replace(job, nodes=nodes, engine=point.engine, timing=job_timing(point)))

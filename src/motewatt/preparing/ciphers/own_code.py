@@ -5,7 +5,7 @@ import re
 from motewatt.errors import BadKeyError, suggest
 from motewatt.preparing.build import Unit
 from motewatt.scenario.ciphers import Cipher, bundled_ciphers, read_cipher
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.boards import firmware_files
 from motewatt.values.image import Image
 
@@ -29,7 +29,7 @@ _HINTS = {
 }
 
 
-def declared_ciphers(point: Point) -> dict[str, Cipher]:
+def declared_ciphers(point: SuiteKeys) -> dict[str, Cipher]:
     found: dict[str, Cipher] = {}
     for file in point.source:
         if file.path.suffix not in (".c", ".s", ".S"):
@@ -44,7 +44,7 @@ def declared_ciphers(point: Point) -> dict[str, Cipher]:
     return found
 
 
-def find_cipher(point: Point) -> Cipher:
+def find_cipher(point: SuiteKeys) -> Cipher:
     """Without `cipher`, it is the one that `source` declares."""
     own = declared_ciphers(point)
     if point.source and not own and not (point.given("cipher") and point.cipher in bundled_ciphers()):
@@ -65,7 +65,7 @@ def find_cipher(point: Point) -> Cipher:
     return known[name]
 
 
-def user_units(point: Point, flags: tuple[str, ...], cipher: Cipher | None = None) -> list[Unit]:
+def user_units(point: SuiteKeys, flags: tuple[str, ...], cipher: Cipher | None = None) -> list[Unit]:
     """All of `source`, but of the files that declare a cipher only the one in use."""
     rivals = {other.path for other in declared_ciphers(point).values() if cipher and other != cipher}
     paths = dict.fromkeys(file.path for file in point.source if file.path not in rivals)

@@ -1,15 +1,18 @@
 """Checks the cipher keys against each other, fills in what follows, and empties what does not apply."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from motewatt.errors import BadKeyError, PointSkipped
 from motewatt.preparing.ciphers.accelerators import accelerator_keys
 from motewatt.preparing.ciphers.modes import MODES, Mode
 from motewatt.scenario.ciphers import Cipher, bundled_ciphers
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
+
+K = TypeVar("K", bound=SuiteKeys)
 
 
-def resolve(point: Point, cipher: Cipher) -> Point:
+def resolve(point: K, cipher: Cipher) -> K:
     """Resolving the result again changes nothing."""
     mode = MODES[point.mode or "ecb"] if cipher.interface == "block" else None
     point = resolve_payload(point).but(cipher=cipher.name, mode=point.mode if mode else None)
@@ -38,7 +41,7 @@ def resolve(point: Point, cipher: Cipher) -> Point:
     return point.but(source=(), cflags=None) if cipher.name in bundled_ciphers() else point
 
 
-def resolve_payload(point: Point) -> Point:
+def resolve_payload(point: K) -> K:
     if point.plaintext is None:
         return point
     size = len(point.plaintext)
@@ -52,7 +55,7 @@ def nonce_lengths(cipher: Cipher, mode: Mode | None) -> list[int]:
     return list(mode.nonce_bytes or [cipher.block_bytes]) if mode else [cipher.nonce_bytes]
 
 
-def _resolve_key(point: Point, cipher: Cipher, mac_key_bytes: int) -> Point:
+def _resolve_key(point: K, cipher: Cipher, mac_key_bytes: int) -> K:
     if not cipher.rounds:
         return point.but(key=None, key_bits=None)
     wanted = point.key_bits if point.given("key_bits") else None
@@ -78,7 +81,7 @@ def _resolve_key(point: Point, cipher: Cipher, mac_key_bytes: int) -> Point:
     raise BadKeyError("key_bits", problem)
 
 
-def _check_rounds(point: Point, cipher: Cipher) -> None:
+def _check_rounds(point: SuiteKeys, cipher: Cipher) -> None:
     total = cipher.rounds.get(point.key_bits or 0, 0)
     if point.rounds in (None, total):
         return

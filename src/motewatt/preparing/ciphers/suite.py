@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic
 
 from motewatt.errors import PointSkipped
 from motewatt.preparing.build import Firmware, Unit
@@ -11,16 +12,16 @@ from motewatt.preparing.ciphers.bits import xor
 from motewatt.preparing.ciphers.modes import MODES, Inputs, pad, unchain
 from motewatt.preparing.ciphers.own_code import find_cipher, user_units
 from motewatt.preparing.ciphers.reference import reference_of
-from motewatt.preparing.ciphers.resolve import nonce_lengths, resolve
+from motewatt.preparing.ciphers.resolve import K, nonce_lengths, resolve
 from motewatt.preparing.ciphers.standard import AES_SHAPES, seal_aes
 from motewatt.scenario.keys.cipher import CipherKeys
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.paths import FIRMWARE
 
 SUITE_KEYS = frozenset(CipherKeys.model_fields) - {"rounds", "function"} | accelerator_keys()
 """The scenario keys of any app that runs a cipher."""
 
-Witness = Callable[[Point], bytes]
+Witness = Callable[[SuiteKeys], bytes]
 """Gives the output of a bench. It stands in for the host reference of a cipher that has none."""
 
 
@@ -48,10 +49,10 @@ def vary(data: bytes, source: int, sequence: int) -> bytes:
     return xor(data, (source << 16 | sequence & 0xFFFF).to_bytes(4, "little")) + data[4:]
 
 
-class Suite:
+class Suite(Generic[K]):
     """Making one checks the cipher keys, and raises BadKeyError or PointSkipped. It runs no tool."""
 
-    def __init__(self, point: Point, witness: Witness | None = None) -> None:
+    def __init__(self, point: K, witness: Witness | None = None) -> None:
         self.cipher = find_cipher(point)
         self.point = point = resolve(point, self.cipher)
         """With the values that follow from others, and None for keys that do not apply."""

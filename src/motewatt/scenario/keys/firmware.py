@@ -24,5 +24,10 @@ class FirmwareKeys(Keys):
         ByNode[Timeline[tuple[tuple[str, bool], ...]]] | None, Inputs(PinLevels(), "{1 s: PA3 low}")
     ] = None
     """Levels put on input pins, by time: `{1 s: PA3 low, 1.1 s: PA3 high}`; by node like `uart_input`."""
+
+
+class ProfileKeys(Keys):
+    """Every app has these."""
+
     profile: Annotated[bool | None, Flag()] = None
     """Whether to give energy by function. It is on for `firmware` on Renode, and off for an `app`."""

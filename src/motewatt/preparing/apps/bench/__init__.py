@@ -2,7 +2,9 @@
 
 from motewatt.preparing.apps.bench.app import APP
 from motewatt.preparing.apps.bench.traced import TracedBench
+from motewatt.preparing.apps.protocol import App
+from motewatt.scenario.views import SuiteKeys
 
-VARIANTS = {"power_trace": TracedBench()}
+VARIANTS: dict[str, App[SuiteKeys]] = {"power_trace": TracedBench()}
 
 __all__ = ["APP", "VARIANTS"]

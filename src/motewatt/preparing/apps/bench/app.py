@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from motewatt.errors import BadKeyError, InputError, PointFailed, PointSkipped
-from motewatt.preparing.apps.protocol import Experiment, NodeFacts, Observation, Simulate
+from motewatt.preparing.apps.protocol import App, Experiment, NodeFacts, Observation, Simulate
 from motewatt.preparing.build import Firmware, Unit, build
 from motewatt.preparing.ciphers.own_code import library_notes, symbol_of, user_units, with_hint
 from motewatt.preparing.ciphers.resolve import resolve_payload
 from motewatt.preparing.ciphers.suite import SUITE_KEYS, Footprint, Suite, Witness, draw, footprint
 from motewatt.scenario.keys.cipher import MAX_ASSOCIATED, MAX_PAYLOAD
 from motewatt.scenario.kinds import Cell
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.boards import firmware_files, load_board
 from motewatt.values.engines import engines_for
 from motewatt.values.job import Confinement, Job, NodeSetup
@@ -49,7 +49,7 @@ class Bench:
         "stack_bytes": "how deep the stack pointer went, which `ram_bytes` includes",
     }
 
-    def check(self, point: Point) -> Point:
+    def check(self, point: SuiteKeys) -> SuiteKeys:
         if point.function is None:
             return Suite(point).point
         if not point.source:
@@ -61,14 +61,14 @@ class Bench:
         user_units(point, ())
         return resolve_payload(point).but(**dict.fromkeys(self.keys - _FUNCTION_KEYS))
 
-    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+    def prepare(self, point: SuiteKeys, simulate: Simulate) -> Experiment[SuiteKeys]:
         return _function(point, simulate) if point.function else _cipher(point, simulate)
 
 
-APP = Bench()
+APP: App[SuiteKeys] = Bench()
 
 
-def measure(point: Point, simulate: Simulate) -> NodeFacts:
+def measure(point: SuiteKeys, simulate: Simulate) -> NodeFacts:
     """A verified bench of the point's cipher, for other apps to plan with."""
     experiment = APP.prepare(APP.check(point.but(app="bench")), simulate)
     return experiment.observe(simulate(experiment.job)).nodes[0]
@@ -77,7 +77,7 @@ def measure(point: Point, simulate: Simulate) -> NodeFacts:
 def witness(simulate: Simulate) -> Witness:
     """Seals a message on the simulated board, for a cipher that has no host reference."""
 
-    def seal(point: Point) -> bytes:
+    def seal(point: SuiteKeys) -> bytes:
         suite = Suite(point)
         job, _ = _cipher_job(suite, _Input(suite.plaintext(), suite.nonce(), suite.associated), opens=False)
         return bytes.fromhex(_printed(simulate(job).node(NODE), "OUTPUT"))
@@ -85,7 +85,7 @@ def witness(simulate: Simulate) -> Witness:
     return seal
 
 
-def _function(point: Point, simulate: Simulate) -> Experiment:
+def _function(point: SuiteKeys, simulate: Simulate) -> Experiment[SuiteKeys]:
     units = user_units(point, (f"-{point.optimize}",))
     data = draw(point.seed, "plaintext", point.payload) if point.plaintext is None else point.plaintext
     symbol = symbol_of(str(point.function))
@@ -108,7 +108,7 @@ def _function(point: Point, simulate: Simulate) -> Experiment:
     return Experiment(point, job, observe)
 
 
-def _cipher(point: Point, simulate: Simulate) -> Experiment:
+def _cipher(point: SuiteKeys, simulate: Simulate) -> Experiment[SuiteKeys]:
     suite = Suite(point, witness(simulate))
     point, plaintext, nonce = suite.point, suite.plaintext(), suite.nonce()
     opens = point.operation == "decrypt"
@@ -143,7 +143,7 @@ def _cipher(point: Point, simulate: Simulate) -> Experiment:
     return Experiment(point, job, observe)
 
 
-def _cipher_job(suite: Suite, given: _Input, *, opens: bool) -> tuple[Job, Footprint]:
+def _cipher_job(suite: Suite[SuiteKeys], given: _Input, *, opens: bool) -> tuple[Job, Footprint]:
     flags = (*suite.flags(opens=opens), f"-DBENCH_OPENS={int(opens)}")
     job, sizes = _job(suite.point, suite.units(opens=opens), flags, given)
     (node,) = job.nodes
@@ -151,7 +151,7 @@ def _cipher_job(suite: Suite, given: _Input, *, opens: bool) -> tuple[Job, Footp
     return replace(job, nodes=(node,)), sizes
 
 
-def _job(point: Point, units: list[Unit], flags: tuple[str, ...], given: _Input) -> tuple[Job, Footprint]:
+def _job(point: SuiteKeys, units: list[Unit], flags: tuple[str, ...], given: _Input) -> tuple[Job, Footprint]:
     board = load_board(point.board)
     associated = given.associated + bytes(-len(given.associated) % 4)
     size = next(size for size in _BUFFER_BYTES if size >= len(associated) + point.payload + _SPARE_BYTES)
@@ -183,7 +183,7 @@ def _job(point: Point, units: list[Unit], flags: tuple[str, ...], given: _Input)
     return job, footprint(firmware, units)
 
 
-def _confinement(firmware: Firmware, units: list[Unit], data: range, point: Point) -> Confinement:
+def _confinement(firmware: Firmware, units: list[Unit], data: range, point: SuiteKeys) -> Confinement:
     """The user's code answers for what the C library writes on its behalf."""
     checked = [unit.path for unit in units if unit.users] + firmware_files("libc/*.c", "lib/string.c")
     code, owned = (
@@ -193,7 +193,7 @@ def _confinement(firmware: Firmware, units: list[Unit], data: range, point: Poin
     return Confinement(code, data, owned, shares_frame=not point.function)
 
 
-def _stack_reader(job: Job, point: Point, simulate: Simulate) -> Callable[[Trace], int]:
+def _stack_reader(job: Job, point: SuiteKeys, simulate: Simulate) -> Callable[[Trace], int]:
     """If the point's engine follows neither the stack pointer nor the writes, one that does runs the job first."""
     able = engines_for(job.board, lambda engine: engine.follows_stack)
     watched = None if point.engine in able else simulate(replace(job, engine=able[0]))
@@ -208,7 +208,7 @@ def _printed(node: NodeTrace, word: str) -> str:
     raise PointFailed(f"The bench did not print its {word} line.")
 
 
-def _facts(point: Point, trace: Trace, sizes: Footprint, stack: int) -> NodeFacts:
+def _facts(point: SuiteKeys, trace: Trace, sizes: Footprint, stack: int) -> NodeFacts:
     node = trace.node(NODE)
     run, setup = node.phases["cipher"], node.phases.get("setup")
     seconds = run.duration_ns / 1e9

@@ -7,7 +7,7 @@ from typing import ClassVar
 from motewatt.preparing.apps.bench import app as bench
 from motewatt.preparing.apps.bench.leaks.assess import assess
 from motewatt.preparing.apps.protocol import Experiment, Observation, Simulate
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.details import Details
 from motewatt.values.trace import Trace
 
@@ -19,10 +19,10 @@ class TracedBench:
         "power_trace_rounds": "How many rounds the modelled power trace marks, with `power_trace`",
     }
 
-    def check(self, point: Point) -> Point:
+    def check(self, point: SuiteKeys) -> SuiteKeys:
         return bench.APP.check(point)
 
-    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+    def prepare(self, point: SuiteKeys, simulate: Simulate) -> Experiment[SuiteKeys]:
         experiment = bench.APP.prepare(point, simulate)
         assessment = assess(point, simulate)
 

@@ -8,10 +8,10 @@ from types import MappingProxyType
 
 from motewatt.errors import BadKeyError, PointSkipped
 from motewatt.preparing.apps.firmware.nodes import check_phases, node_setup, to_ns
-from motewatt.preparing.apps.protocol import Experiment, NodeFacts, Observation, Simulate
+from motewatt.preparing.apps.protocol import App, Experiment, NodeFacts, Observation, Simulate
 from motewatt.preparing.topology import TOPOLOGY_KEYS, Topology, check_nodes, name_nodes, topology_of
 from motewatt.scenario.keys.firmware import FirmwareKeys
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import FirmwareAppKeys
 from motewatt.values.boards import Board, load_board
 from motewatt.values.engines import abilities_of
 from motewatt.values.job import Job
@@ -24,7 +24,7 @@ class FirmwareApp:
     keys = frozenset({*FirmwareKeys.model_fields, *TOPOLOGY_KEYS})
     columns: Mapping[str, str] = MappingProxyType({})
 
-    def check(self, point: Point) -> Point:
+    def check(self, point: FirmwareAppKeys) -> FirmwareAppKeys:
         if point.warm_up >= point.duration:
             problem = (
                 f"{point.warm_up:g} s leaves nothing of `duration`, which is {point.duration:g} s in all."
@@ -40,12 +40,12 @@ class FirmwareApp:
         _job(point)
         return point
 
-    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+    def prepare(self, point: FirmwareAppKeys, simulate: Simulate) -> Experiment[FirmwareAppKeys]:
         job = _job(point)
         return Experiment(point, job, lambda trace: _observe(trace, job, point))
 
 
-def _topology(point: Point) -> Topology | None:
+def _topology(point: FirmwareAppKeys) -> Topology | None:
     """None for a node on its own. Without a word on the layout, the nodes of `firmware` stand in a line."""
     if point.positions and not point.parents:
         return _layout(point) if len(point.positions.nodes) > 1 else None
@@ -59,7 +59,7 @@ def _topology(point: Point) -> Topology | None:
     return topology_of(point.but(hops=count - 1)) if count > 1 else None
 
 
-def _layout(point: Point) -> Topology:
+def _layout(point: FirmwareAppKeys) -> Topology:
     """The firmware finds its own routes, so its nodes need not all reach each other. Then it has no `parents`."""
     try:
         return topology_of(point)
@@ -72,7 +72,7 @@ def _layout(point: Point) -> Topology:
     return replace(star, parents={}, links=links)
 
 
-def _job(point: Point) -> Job:
+def _job(point: FirmwareAppKeys) -> Job:
     board, topology = load_board(point.board), _topology(point)
     ids = topology.nodes if topology else tuple(dict(point.positions.nodes)) if point.positions else (1,)
     for key in ("firmware", "uart_input", "gpio_input"):
@@ -94,7 +94,7 @@ def _job(point: Point) -> Job:
     )
 
 
-def _observe(trace: Trace, job: Job, point: Point) -> Observation:
+def _observe(trace: Trace, job: Job, point: FirmwareAppKeys) -> Observation:
     board = load_board(job.board)
     sent: Counter[int | str] = Counter()
     air_bytes: Counter[int | str] = Counter()
@@ -115,7 +115,7 @@ def _is_acknowledgement(packet: Packet, board: Board) -> bool:
     return bool(board.radio and board.radio.ieee802154) and packet.data[0] & 7 == _ACKNOWLEDGEMENT
 
 
-def _notes(trace: Trace, job: Job, point: Point) -> Iterator[str]:
+def _notes(trace: Trace, job: Job, point: FirmwareAppKeys) -> Iterator[str]:
     if point.cell("hops") is None:
         yield f"The network is in pieces: with a `range` of {point.range:g} m, some nodes cannot reach the rest."
     watched = dict.fromkeys(phase.name for node in job.nodes for phase in node.phases)
@@ -126,4 +126,4 @@ def _notes(trace: Trace, job: Job, point: Point) -> Iterator[str]:
         yield f"The firmware of {name_nodes(stripped)} has no function symbols, so its energy by function has no names."
 
 
-APP = FirmwareApp()
+APP: App[FirmwareAppKeys] = FirmwareApp()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from motewatt.errors import BadKeyError, suggest
 from motewatt.preparing.apps.firmware.elf import load_image
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import FirmwareAppKeys
 from motewatt.values.boards import Board
 from motewatt.values.image import Image, Symbol
 from motewatt.values.job import FunctionPhase, NodeSetup, PinInput, PinPhase, SerialInput
@@ -15,7 +15,7 @@ def to_ns(seconds: float) -> int:
     return round(seconds * 1e9)
 
 
-def node_setup(point: Point, board: Board, node: int) -> NodeSetup:
+def node_setup(point: FirmwareAppKeys, board: Board, node: int) -> NodeSetup:
     """Raises BadKeyError."""
     file = point.firmware.of(node) if point.firmware else None
     if not file:
@@ -32,7 +32,7 @@ def node_setup(point: Point, board: Board, node: int) -> NodeSetup:
     )
 
 
-def check_phases(point: Point, board: Board, nodes: Sequence[NodeSetup]) -> None:
+def check_phases(point: FirmwareAppKeys, board: Board, nodes: Sequence[NodeSetup]) -> None:
     """Each phase must be in the firmware of some node."""
     found = {phase.name for node in nodes for phase in node.phases}
     for name, mark in point.phases:
@@ -52,7 +52,7 @@ def _id_fields(board: Board, image: Image, node: int) -> Iterator[tuple[str | in
             yield field.address, data
 
 
-def _inputs(point: Point, board: Board, node: int) -> Iterator[SerialInput | PinInput]:
+def _inputs(point: FirmwareAppKeys, board: Board, node: int) -> Iterator[SerialInput | PinInput]:
     for time_s, line in (point.uart_input.of(node) if point.uart_input else None) or ():
         ended = line if line.endswith(("\n", "\r")) else f"{line}\n"
         yield SerialInput(_input_time_ns("uart_input", time_s, point), ended.encode(errors="replace"))
@@ -64,7 +64,7 @@ def _inputs(point: Point, board: Board, node: int) -> Iterator[SerialInput | Pin
             yield PinInput(_input_time_ns("gpio_input", time_s, point), *pin, level)
 
 
-def _input_time_ns(key: str, time_s: float, point: Point) -> int:
+def _input_time_ns(key: str, time_s: float, point: FirmwareAppKeys) -> int:
     if time_s >= point.duration:
         raise BadKeyError(key, f"{time_s:g} s is past the end of `duration`, which is {point.duration:g} s.")
     return to_ns(time_s)
@@ -78,7 +78,7 @@ def _pin(name: str, board: Board) -> tuple[int, int] | None:
     return board.pins.ports.upper().index(port.upper()) if port else 0, int(match["pin"])
 
 
-def _phases(point: Point, board: Board, image: Image) -> Iterator[FunctionPhase | PinPhase]:
+def _phases(point: FirmwareAppKeys, board: Board, image: Image) -> Iterator[FunctionPhase | PinPhase]:
     """Those that this image has."""
     for name, mark in point.phases:
         # The compiler may have made copies, such as send.isra.0, in place of the function.

@@ -15,7 +15,7 @@ from motewatt.preparing.apps.target import job_timing
 from motewatt.preparing.build import Firmware, Unit, build
 from motewatt.preparing.ciphers.suite import SUITE_KEYS, Footprint
 from motewatt.scenario.keys.network import NetworkKeys
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import RelayKeys
 from motewatt.values.boards import firmware_files
 from motewatt.values.job import Job, NodeSetup
 from motewatt.values.paths import FIRMWARE
@@ -29,12 +29,12 @@ class RelayApp:
     columns = COLUMNS
 
     def __init__(self) -> None:
-        self._measured: dict[tuple[str, Point], tuple[Costs, Footprint]] = {}
+        self._measured: dict[tuple[str, RelayKeys], tuple[Costs, Footprint]] = {}
 
-    def check(self, point: Point) -> Point:
+    def check(self, point: RelayKeys) -> RelayKeys:
         return Network(point).point
 
-    def prepare(self, point: Point, simulate: Simulate) -> Experiment:
+    def prepare(self, point: RelayKeys, simulate: Simulate) -> Experiment[RelayKeys]:
         network = Network(point, witness(simulate))
         probe = probe_for(network)
         # The user's files may change while the process runs, so only their own cache can vouch for them.
@@ -51,7 +51,7 @@ class RelayApp:
         )
 
 
-def _measure(probe: Point, firmware: Firmware, simulate: Simulate) -> tuple[Costs, Footprint]:
+def _measure(probe: RelayKeys, firmware: Firmware, simulate: Simulate) -> tuple[Costs, Footprint]:
     """The footprint is a bench's, since that counts the cipher's stack apart from the network's."""
     networks = [Network(probe.but(payload=payload)) for payload in PROBE_PAYLOADS]
     traces = (simulate(_job(each, firmware, _schedule(each, UNMEASURED))) for each in networks)
@@ -59,7 +59,7 @@ def _measure(probe: Point, firmware: Firmware, simulate: Simulate) -> tuple[Cost
     return Costs.measured(*traces), Footprint(bench.flash_bytes or 0, bench.ram_bytes or 0)
 
 
-def _build(probe: Point) -> Firmware:
+def _build(probe: RelayKeys) -> Firmware:
     """One image serves every role, scheme and MAC."""
     network = Network(probe)
     suite = network.suite

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from motewatt.preparing.apps.relay.network import Network, Stop
 from motewatt.preparing.ciphers.suite import SUITE_KEYS
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import RelayKeys
 from motewatt.values.trace import Trace
 
 PROBE_PAYLOADS = (1, 96)
@@ -14,9 +14,9 @@ _MARGIN = 1.25
 """For ciphers whose time depends on the data."""
 
 
-def probe_for(network: Network) -> Point:
+def probe_for(network: Network) -> RelayKeys:
     """One packet over two hops, with nothing of the point's but its cipher and its board."""
-    return Point.model_construct(
+    return RelayKeys.model_construct(
         **{key: getattr(network.point, key) for key in _PROBE_KEYS},
         hops=2,
         packets=1,

@@ -10,7 +10,7 @@ from motewatt.preparing.apps.relay.split import Flow, distribute
 from motewatt.preparing.apps.relay.wire import Wire
 from motewatt.preparing.ciphers.suite import Suite, Witness
 from motewatt.preparing.topology import check_nodes, topology_of
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import RelayKeys
 from motewatt.values.boards import load_board
 
 MAX_BATCH = 15
@@ -37,7 +37,7 @@ class Stop:
 class Network:
     """Making one raises BadKeyError or PointSkipped."""
 
-    def __init__(self, point: Point, witness: Witness | None = None) -> None:
+    def __init__(self, point: RelayKeys, witness: Witness | None = None) -> None:
         self.board = load_board(point.board)
         self.topology = topology = topology_of(point)
         self.sink = topology.sink
@@ -113,7 +113,7 @@ class Network:
         columns = nodes, (None, *nodes[:-1]), (*nodes[1:], None), shares, itertools.accumulate(shares)
         return (Stop(flow.source, *row) for row in zip(*columns, strict=True))
 
-    def _sources(self, point: Point) -> tuple[int, ...]:
+    def _sources(self, point: RelayKeys) -> tuple[int, ...]:
         topology = self.topology
         if point.traffic is None:
             return tuple(node for node in topology.upwards if not topology.children[node])
@@ -125,7 +125,7 @@ class Network:
             raise BadKeyError("traffic", "names no node. Give at least one, or leave the key out.")
         return sources
 
-    def _check_distributable(self, point: Point) -> None:
+    def _check_distributable(self, point: RelayKeys) -> None:
         if not self.suite.round_ranges:
             raise PointSkipped(
                 f"{point.cipher} cannot run only some of its rounds, so it is not distributed."
@@ -133,13 +133,13 @@ class Network:
         if not self.splits:
             raise PointSkipped(f"{point.mode} cannot be split by rounds. ECB, CBC and CTR can.")
 
-    def _state_bytes(self, point: Point) -> int:
+    def _state_bytes(self, point: RelayKeys) -> int:
         size, block = self.suite.message_bytes, self.suite.block_bytes
         if self.distributed and point.mode == "ctr":
             return size + -size % block
         return max(size - block, 0) if self.distributed and point.mode == "cbc" and self.downwards else 0
 
-    def _check_radio(self, point: Point) -> None:
+    def _check_radio(self, point: RelayKeys) -> None:
         check_nodes("tx_power", point.tx_power, self.topology.nodes)
         for dbm in {point.tx_power.of(node) or 0 for node in self.topology.nodes} - set(self.radio.tx_dbm):
             levels = ", ".join(map(str, sorted(self.radio.tx_dbm)))
@@ -155,7 +155,7 @@ class Network:
                 "packets", f"would take {frames:,} frames, and the limit is {MAX_TRANSFERS:,}. Give {most}."
             )
 
-    def _resolved(self, point: Point) -> Point:
+    def _resolved(self, point: RelayKeys) -> RelayKeys:
         """Keys that do not apply are emptied. Resolving the result again changes nothing."""
         applies = {
             # One that the user gave without any scheme is kept, and gets a note.

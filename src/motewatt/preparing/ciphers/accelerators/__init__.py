@@ -10,7 +10,7 @@ from types import ModuleType
 
 from motewatt.errors import InputError, suggest
 from motewatt.scenario.ciphers import Cipher
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.job import Coprocessor
 
 
@@ -38,7 +38,7 @@ def accelerator_keys(but: str | None = None) -> frozenset[str]:
     return frozenset(key for name, module in _modules().items() if name != but for key in module.KEYS)
 
 
-def attach(point: Point, cipher: Cipher) -> Attachment:
+def attach(point: SuiteKeys, cipher: Cipher) -> Attachment:
     if cipher.accelerator is None:
         return Attachment()
     if cipher.accelerator not in _modules():

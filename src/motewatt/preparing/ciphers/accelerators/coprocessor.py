@@ -3,7 +3,7 @@
 from motewatt.errors import BadKeyError, PointSkipped
 from motewatt.preparing.ciphers.accelerators import Attachment
 from motewatt.scenario.ciphers import Cipher
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.boards import load_board
 from motewatt.values.job import Coprocessor
 from motewatt.values.paths import FIRMWARE
@@ -17,7 +17,7 @@ BLOCK_CYCLES = {"aes": 534, "xtea": 240, "present": 32}
 """Assumed, as typical of small cores: AES a byte at a time, XTEA with one adder, PRESENT a round a cycle."""
 
 
-def attach(point: Point, cipher: Cipher) -> Attachment:
+def attach(point: SuiteKeys, cipher: Cipher) -> Attachment:
     if point.board != BOARD:
         raise PointSkipped(f"{cipher.name} needs the coprocessor, which only the {BOARD} has.")
     if cipher.reference not in BLOCK_CYCLES:
@@ -35,7 +35,7 @@ def attach(point: Point, cipher: Cipher) -> Attachment:
     )
 
 
-def _baud(point: Point) -> int:
+def _baud(point: SuiteKeys) -> int:
     fastest, baud = load_board(BOARD).clock_hz // 8, point.coprocessor_baud or 1
     if fastest % baud:
         nearest = min(

@@ -3,7 +3,7 @@
 from motewatt.errors import PointSkipped
 from motewatt.preparing.ciphers.accelerators import Attachment
 from motewatt.scenario.ciphers import Cipher, bundled_ciphers
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.boards import firmware_files, load_board
 from motewatt.values.paths import FIRMWARE
 
@@ -12,7 +12,7 @@ _FALLBACK = "aes-tiny"
 _PARTLY = "falls back to software for all but the AES blocks."
 
 
-def attach(point: Point, cipher: Cipher) -> Attachment:
+def attach(point: SuiteKeys, cipher: Cipher) -> Attachment:
     engine = load_board(point.board).aes_engine
     if engine is None:
         raise PointSkipped(f"The {point.board} has no AES engine that motewatt drives.")

@@ -8,7 +8,7 @@ from motewatt.preparing.apps.bench.leaks import power, probe
 from motewatt.preparing.apps.protocol import Experiment, Simulate
 from motewatt.preparing.apps.target import on_target
 from motewatt.preparing.ciphers.suite import Suite, draw
-from motewatt.scenario.point import Point
+from motewatt.scenario.views import SuiteKeys
 from motewatt.values.assessment import Assessment
 from motewatt.values.engines import abilities_of
 from motewatt.values.image import Image
@@ -18,7 +18,7 @@ INPUTS = 32
 """Values of each secret, beside the point's own."""
 
 
-def assess(point: Point, simulate: Simulate, inputs: int = INPUTS) -> Assessment:
+def assess(point: SuiteKeys, simulate: Simulate, inputs: int = INPUTS) -> Assessment:
     """For a checked bench point. Every run's output is verified, or PointFailed says which was not."""
     if not abilities_of(point.engine).compares_runs:
         raise PointSkipped(
@@ -30,7 +30,7 @@ def assess(point: Point, simulate: Simulate, inputs: int = INPUTS) -> Assessment
     if not secrets:
         raise PointSkipped("With no key and no payload, there is no secret to leak.")
 
-    def prepare(**changed: bytes) -> Experiment:
+    def prepare(**changed: bytes) -> Experiment[SuiteKeys]:
         return on_target(bench.APP.prepare(point.but(**changed), simulate))
 
     baseline = prepare()
@@ -75,7 +75,7 @@ def _drives_engine(node: NodeTrace) -> bool:
     return any(state.accelerator.endswith("busy") for state, _ in node.times(node.phases["cipher"]))
 
 
-def _rounds(suite: Suite, image: Image, samples: probe.Samples) -> Iterator[tuple[int, int, int]]:
+def _rounds(suite: Suite[SuiteKeys], image: Image, samples: probe.Samples) -> Iterator[tuple[int, int, int]]:
     if suite.cipher.interface == "message":
         return power.permutation_rounds(samples["pc"]) if suite.key else iter(())
     inverts = suite.inverts and suite.point.operation == "decrypt"

@@ -1,0 +1,35 @@
+"""The keys that each part of a later stage may read.
+
+A `Point` is each of these. A function that takes one in its place cannot read another part's key, as mypy refuses it.
+"""
+
+from motewatt.scenario.keys.cipher import CipherKeys
+from motewatt.scenario.keys.firmware import FirmwareKeys, ProfileKeys
+from motewatt.scenario.keys.network import NetworkKeys
+from motewatt.scenario.keys.power import PowerKeys
+from motewatt.scenario.keys.study import StudyKeys
+from motewatt.scenario.keys.target import TargetKeys
+
+
+class AppKeys(ProfileKeys, TargetKeys):
+    """What goes into the job of every app."""
+
+
+class TopologyKeys(NetworkKeys, TargetKeys):
+    """Who hears whom."""
+
+
+class SuiteKeys(StudyKeys, CipherKeys, AppKeys):
+    """A cipher or a function of the user's on a board, which is all that a bench has."""
+
+
+class RelayKeys(TopologyKeys, SuiteKeys):
+    """A cipher in a network."""
+
+
+class FirmwareAppKeys(FirmwareKeys, TopologyKeys, AppKeys):
+    """The user's own firmware, alone or in a network."""
+
+
+class PricingKeys(PowerKeys, TargetKeys):
+    """What turns a board's trace into joules."""
