@@ -156,3 +156,32 @@ def test_noise_reduction_starts_a_conversion_and_stops_the_timers(run):
 def test_what_is_not_modelled_says_what_happens_instead(run, board, body, words):
     trace = run(body, board)
     assert [words in warning.text for warning in trace.warnings] == [True] * bool(words)
+
+
+CC1000 = """
+    static uint8_t shift(uint8_t value) {
+        for (uint8_t i = 0; i < 8; i++) {
+            PORTD = (PORTD & 0x10) | (value & 0x80);
+            value = value << 1 | PIND >> 7;
+            PORTD |= 0x40;
+        }
+        return value;
+    }
+    static uint8_t access(uint8_t header, uint8_t value) {
+        PORTD = 0x40; DDRD = 0xD0; shift(header); PORTD |= 0x10;
+        DDRD = header & 1 ? 0xD0 : 0x50;
+        return shift(value);
+    }
+    #define GET(address) access(2 * (address), 0)
+    #define SET(address, value) access(2 * (address) + 1, value)
+"""
+
+
+def test_the_cc1000_resets_its_registers_and_locks_once_it_is_calibrated(run):
+    body = """
+        SET(0x0B, 0xFF); SET(0, 0x3A); SET(0, 0x3B); say(GET(0x0B)); say(GET(0x11));
+        hal_sleep_until(hal_now() + 20); SET(0, 0x11); say(GET(0x0D));
+        SET(0x0E, 0xA6); while (!(GET(0x0E) & 8)) {} say(GET(0x0D));"""
+    trace = run(body, "mica2", CC1000)
+    assert said(trace) == [0x0F, 0x24, 0, 3]
+    assert "MODEM0 at 0x24" in warned(trace)

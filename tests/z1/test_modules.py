@@ -64,7 +64,7 @@ def test_each_low_power_mode_is_booked_and_the_deeper_two_stop_smclk(run):
 
 def test_the_watchdog_resets_only_when_it_is_not_cleared(run):
     trace = run("watchdog_bites")
-    assert said(trace) == [0, 1]
+    assert said(trace) == [0, False, 1, True]
     (warning,) = trace.warnings
     assert warning.text == "rebooted (the watchdog ran out)"
     assert warning.time_ns == pytest.approx((50 * 400 + 512) / 32768 * 1e9, rel=0.005)

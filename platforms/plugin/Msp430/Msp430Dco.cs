@@ -27,7 +27,8 @@ public sealed class Msp430Dco
         if(value != setting)
         {
             setting = value;
-            isTuned |= ++changes > MostChangesToSet;
+            changes = IsCalibrated ? 0 : changes + 1;
+            isTuned |= changes > MostChangesToSet;
             var isKnown = HzOf(setting) <= HzOf(LastOnLine) && (isTuned || IsCalibrated);
             settled.At(isKnown ? Ps.Never : mote.Now + SettlingTime);
         }

@@ -122,6 +122,7 @@ TEST low_power_modes(void)
 TEST watchdog_bites(void)
 {
     say(boots);
+    say(BYTE(0x02) & 1); /* WDTIFG */
     WDTCTL = WDTPW | 0x0E;
     for (int i = 0; i < 50 && boots == 0; i++) {
         z1_wait_until(hal_now() + 400);
