@@ -6,7 +6,7 @@ public sealed class AvrBits
     public bool Has(int mask) => (Value & mask) != 0;
 
     // The number in the bits that `mask` covers.
-    public int Field(int mask) => (Value & mask) / (mask & -mask);
+    public int Field(int mask) => (Value & mask) >> int.TrailingZeroCount(mask);
 
     public int Value;
 }

@@ -4,7 +4,7 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 public static class Cc2420Map
 {
     // The value of the field that `mask` covers.
-    public static int Field(int word, int mask) => (word & mask) / (mask & -mask);
+    public static int Field(int word, int mask) => (word & mask) >> int.TrailingZeroCount(mask);
 
     public enum Strobes
     {
