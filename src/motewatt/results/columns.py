@@ -5,25 +5,25 @@ from collections.abc import Mapping
 from motewatt import pricing
 
 STATUS = {
-    "point": "An id that follows from the point's keys",
+    "point": "The point's id, which is worked out from its keys",
     "status": "`ok`, `skipped` or `failed`",
     "reason": "Why the point was skipped or failed",
-    "node": "The node; on a line the source is 1. For a log, the id that it uses",
+    "node": "The node's id. On a line, the source is 1. For an imported log, it is the id in the log",
     "role": "`source`, `relay`, `sink` or `bench`",
 }
 FACTS = {
     "cycles": "CPU cycles of the cipher, without the key schedule: one call on a bench, per packet in a network",
     "setup_cycles": "CPU cycles of the key schedule",
-    "rounds_run": "The rounds that this node runs",
+    "rounds_run": "How many of the cipher's rounds this node runs",
     "sent": "Data frames that this node sent",
     "air_bytes": "Bytes that this node put on the air",
     "padding_bytes": "Bytes that padding adds to the payload",
     "delivered": "Packets that arrived, on the sink's row",
-    "latency_s": "Their mean time from source to sink, on the sink's row",
-    "flash_bytes": "Code and tables of the cipher",
-    "ram_bytes": "Data and stack of the cipher",
-    "output_hex": "What the bench computed, or the sink last received before decrypting; the tag comes last",
-    "verified": "Whether the host's own implementation agrees",
+    "latency_s": "The mean time from source to sink, on the sink's row",
+    "flash_bytes": "The size of the cipher's code and tables",
+    "ram_bytes": "The size of the cipher's data and stack",
+    "output_hex": "The bench's output, or the last ciphertext that the sink received. Any tag comes last",
+    "verified": "Whether the output matches motewatt's independent implementation of the cipher",
 }
 WITH_INTERVAL = (
     "energy_j",
@@ -39,7 +39,7 @@ WITH_INTERVAL = (
     "latency_s",
 )
 INTERVALS = {
-    f"{name}_ci95": f"Half the width of the 95% interval of the mean `{name}`, with `repeats` above 1"
+    f"{name}_ci95": f"With `repeats`: the 95% confidence interval is `{name}` ± this"
     for name in WITH_INTERVAL
 }
 UNIT_BY_SUFFIX = {"_j": "J", "_s": "s", "_w": "W", "_a": "A", "_bytes": "B"}

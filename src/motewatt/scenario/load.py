@@ -26,7 +26,7 @@ FILE_KEYS = {
     "format": "The version of the scenario format: 1.",
     "name": "What results and reports call the scenario; the file's name if not given.",
     "description": "A sentence or two for the top of the report.",
-    "cases": "A list of values that go together. Each case is crossed with the other keys.",
+    "cases": "A list of sets of values that go together. Each set is combined with the sweeps of the other keys.",
     "budgets": "A list of limits on result columns.",
     "measurements": "CSV files of measured values, which the report sets beside the results.",
 }

@@ -94,4 +94,4 @@ class PowerKeys(Keys):
     charge: Annotated[ByNode[float], PerNode(Share())] = ByNode(1.0)
     """How full the battery is at the start, such as `60%`; may differ by node."""
     harvest: Annotated[ByNode[float | str | UserFile], PerNode(Harvest(harvest_names))] = ByNode()
-    """Power that comes in: a constant such as `50 uW`, or a CSV file over time; may differ by node."""
+    """Harvested power: a constant such as `50 uW`, or a CSV file of power over time; may differ by node."""

@@ -17,14 +17,14 @@ def app_names() -> tuple[str, ...]:
 
 class TargetKeys(Keys):
     app: Annotated[str | None, Choice(found_by=app_names)] = None
-    """`bench` is one operation on one node; `relay` is a source, relays and a sink."""
+    """The bundled firmware: `bench` runs one operation on one node, and `relay` a network with a sink."""
     board: Annotated[str, Choice(found_by=board_names)]
-    """The mote."""
+    """The kind of node. All nodes of a point are the same."""
     engine: Annotated[str, Choice(found_by=engine_names)] = DEFAULT_ENGINE
     """The simulator. Cooja runs only the Z1."""
     timing: Annotated[str | None, Choice(found_by=timing_names)] = None
-    """The cycle table, on a board that has several; `motewatt list boards` names them."""
+    """Which table of instruction timings to use, on a board that has several. See `motewatt list boards`."""
     seed: Annotated[int, Count(0, 2**31 - 1001)] = 1
-    """Decides keys, plaintexts, nonces and which frames are lost."""
+    """The random seed. It decides keys, plaintexts, nonces and which frames are lost."""
     repeats: Annotated[int, Count(1, 1000)] = 1
-    """Runs with successive seeds. Results are their means, with 95% intervals."""
+    """How many seeds to run, counting up from `seed`. Results are means, with 95% confidence intervals."""

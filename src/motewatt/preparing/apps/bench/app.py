@@ -46,7 +46,7 @@ class Bench:
         "cycles_per_byte": "`cycles` for each byte of payload",
         "cipher_s_per_byte": "`cipher_s` for each byte of payload",
         "cipher_energy_per_byte_j": "`cipher_energy_j` for each byte of payload",
-        "stack_bytes": "how deep the stack pointer went, which `ram_bytes` includes",
+        "stack_bytes": "how far the stack pointer went down. `ram_bytes` includes this",
     }
 
     def check(self, point: SuiteKeys) -> SuiteKeys:

@@ -18,10 +18,10 @@ from motewatt.values.trace import NodeTrace, Trace
 
 COLUMNS = {
     "handled": "Packets that this node made, passed on or received",
-    "retransmissions": "Of `sent`, the frames that repeated one: retries, and the strobes of `lpl`",
-    "delivery_ratio": "`delivered` as a share of the packets made, on the sink's row",
+    "retransmissions": "How many of `sent` were repeats: retries, and the strobes of `lpl`",
+    "delivery_ratio": "The PDR: `delivered` as a share of the packets made, on the sink's row",
     "parent": "This node's next hop towards the sink",
-    "link_exposed": "Whether the link to `parent` carries plaintext or part-encrypted state",
+    "link_exposed": "Whether the link to `parent` carries plaintext or part-encrypted data",
 }
 
 
