@@ -65,7 +65,7 @@ def test_nothing_acknowledges_on_the_i2c_bus(run, board, twbr, bit_us):
     trace = run(body, board, outside)
     assert said(trace) == [0x08, 0x20, 0x10, 0x48, 0xF8]
     assert run_us(trace) == pytest.approx(9 * bit_us, abs=4)
-    assert [("0x76" in warning.text) for warning in trace.warnings] == [True]
+    assert [warning.text.split()[6] for warning in trace.warnings] == ["0x76,", "0x77,"]
 
 
 def test_prr_stops_a_timer_so_that_it_no_longer_wakes_the_cpu(run):
@@ -149,7 +149,7 @@ def test_noise_reduction_starts_a_conversion_and_stops_the_timers(run):
         ("uno", "REG8(0xC2) = 0xC6;", "synchronous or SPI mode"),
         ("uno", "REG8(0x7B) = 3; REG8(0x7A) = 0xA7;", "Only ADSC starts"),
         ("uno", "REG8(0x45) = 6;", "The timer stands still"),
-        ("mica2", "UCSR1B = TXEN; UDR1 = 1;", "USART where no device is modelled"),
+        ("mica2", "UCSR1B = TXEN; UDR1 = 1;", "USART1, where no device is modelled"),
         ("mica2", "REG8(0x55) = 2;", "They stay at 0"),
     ],
 )

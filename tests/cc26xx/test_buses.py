@@ -28,7 +28,7 @@ def test_spi_takes_its_bit_times_and_says_that_it_reads_zero(simulate, base, nam
     word = script.place(b"\xff" * 4)
     script.mark("setup").rom(ROM_SSI, 1, base, 0x90).rom(ROM_SSI, 3, base, word).mark()
     script.rom(ROM_SSI, 4, base, word).returned().read(word)
-    _, result = perform(simulate, script, warns=f"{name}, where no flash chip or sensor is modelled")
+    _, result = perform(simulate, script, warns=f"{name}, where no device that is modelled is selected")
     assert (result.answers, result.cpu_us()["active"]) == ([0, 0], pytest.approx(204, abs=4))
 
 

@@ -133,7 +133,7 @@ I2C = [write(0xD8, 0x0F), write(0xDA, 20), write(0xD9, 0x80)]
         ([write(BCSCTL1, 0x8D), write(DCOCTL, 0x88), sleep(60_000)], "DCO at 6.2 MHz"),
         ([write(BCSCTL2, 0xC0)], "stay on the DCO"),
         ([write(0xD1, 0x80), write(0xD7, 1)], "USCI_A1, where no device"),
-        ([write(0x6F, 1)], "neither the radio nor the flash"),
+        ([write(0x6F, 1)], "USCI_B0, where no device"),
         ([write(0x68, 0xA1), flash(0x9F)], "as a slave"),
         ([*I2C, write(0x17E, 0x40), write(0xD9, 0x92)], "device 0x40, which is not on the board"),
         ([write(0x186, 0x00E0)], "its pin stays still"),

@@ -36,6 +36,12 @@ public sealed partial class CortexM3
 
     internal uint Ipsr => ipsr;
 
+    protected internal override void SwitchOff()
+    {
+        base.SwitchOff();
+        wakeRequested = true;
+    }
+
     private void ControlSystem(in ThumbOp op, uint value, uint next)
     {
         switch(op.Kind)

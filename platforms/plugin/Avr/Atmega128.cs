@@ -24,12 +24,12 @@ public sealed class Atmega128 : IPeripheral
 
         AddTimers(mote, cpu, sleep);
 
-        var console = new AvrUsart(
-            mote, cpu, sleep, USART0_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
-        console.Sent += mote.Serial.Print;
-        mote.Serial.Typed += console.Receive;
+        _ = new AvrUsart(
+            mote, cpu, sleep, mote.Wiring.AddConsole("USART0"),
+            USART0_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
         Usart1 = new AvrUsart(
-            mote, cpu, sleep, USART1_RX, (int)UDR1, (int)UCSR1A, (int)UCSR1B, (int)UCSR1C, (int)UBRR1L, (int)UBRR1H);
+            mote, cpu, sleep, mote.Wiring.AddUart("USART1"),
+            USART1_RX, (int)UDR1, (int)UCSR1A, (int)UCSR1B, (int)UCSR1C, (int)UBRR1L, (int)UBRR1H);
         Spi = new AvrSpi(mote, cpu, sleep, SPI_STC, (int)SPCR);
         Adc = new AvrAdc(mote, cpu, sleep, ADC, (int)ADCL, (int)ADMUX);
         Adc.AddVoltage(BandgapChannel, 1.23, ReferenceVolts, SupplyVolts);

@@ -48,10 +48,9 @@ public sealed class Atmega328P : IPeripheral
         timer2.RunsInPowerSave = true;
         sleep.KeepsCrystal = () => timer2.IsEnabled;
 
-        var console = new AvrUsart(
-            mote, cpu, sleep, USART_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
-        console.Sent += mote.Serial.Print;
-        mote.Serial.Typed += console.Receive;
+        _ = new AvrUsart(
+            mote, cpu, sleep, mote.Wiring.AddConsole("USART0"),
+            USART_RX, (int)UDR0, (int)UCSR0A, (int)UCSR0B, (int)UCSR0C, (int)UBRR0L, (int)UBRR0H);
         _ = new AvrSpi(mote, cpu, sleep, SPI_STC, (int)SPCR);
         var adc = new AvrAdc(mote, cpu, sleep, ADC, (int)ADCL, (int)ADMUX) { Trigger = io.Bits((int)ADCSRB, ADTS) };
         adc.AddVoltage(SensorChannel, SensorVoltsAt25Celsius, BandgapVolts, SupplyVolts);

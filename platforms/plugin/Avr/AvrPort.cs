@@ -51,7 +51,7 @@ public sealed class AvrPort
         var outside = appliedPins & ~direction.Value;
         var changed = Levels ^ (output.Value & ~outside | applied & outside);
         Levels ^= changed;
-        mote.Pins.Drive(number, (uint)(output.Value & direction.Value));
+        mote.Pins.Drive(number, (uint)(output.Value & direction.Value), (uint)(~output.Value & direction.Value));
         if(changed != 0)
         {
             Changed?.Invoke(changed);

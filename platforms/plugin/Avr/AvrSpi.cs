@@ -1,6 +1,8 @@
+using Antmicro.Renode.Utilities;
+
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The SPI. As a slave it moves whole bytes when its master says so. As a master it keeps time, on an empty bus.
+// The SPI. As a slave it moves whole bytes when its master says so. As a master it keeps the time.
 public sealed class AvrSpi
 {
     // SPSR and SPDR follow SPCR.
@@ -14,7 +16,8 @@ public sealed class AvrSpi
         cpu.Taken[vector] = () => spif.Raised = false;
         control = cpu.Io.Bits(spcr, ~(1 << SPIE));
         status = cpu.Io.Bits(spsr, SPI2X);
-        shifted = new Alarm(mote, () => Finish(0xFF));
+        var bus = mote.Wiring.AddSpi("SPI", idle: 0xFF);
+        shifted = new Alarm(mote, () => Finish(InBitOrder(bus.Exchange(InBitOrder(Outgoing)))));
         cpu.Io.Map(spdr, Read, Write);
         cpu.Io.Resetting += shifted.Cancel;
     }
@@ -44,11 +47,12 @@ public sealed class AvrSpi
         Outgoing = (byte)value;
         if(control.Has(SPE) && control.Has(MSTR) && !shifted.IsSet)
         {
-            mote.Missing("sent on its SPI bus, where no device is modelled and every answer is 0xFF");
             var divider = Dividers[control.Field(SPR)] / (status.Has(SPI2X) ? 2 : 1);
             shifted.After((long)(8 * divider / mote.Core.Hz * Ps.Second));
         }
     }
+
+    private byte InBitOrder(byte value) => control.Has(DORD) ? BitHelper.ReverseBits(value) : value;
 
     private void ClearSeenFlag()
     {
@@ -68,5 +72,5 @@ public sealed class AvrSpi
 
     // SPCR and SPSR: the numbers of the interrupt's bits, and masks for the others.
     private const int SPIE = 7, SPIF = 7;
-    private const int SPE = 0x40, MSTR = 0x10, SPR = 0x03, SPI2X = 0x01;
+    private const int SPE = 0x40, DORD = 0x20, MSTR = 0x10, SPR = 0x03, SPI2X = 0x01;
 }

@@ -1,12 +1,12 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The 2-wire serial interface as a master on an empty I2C bus: each step takes its time, and nothing acknowledges.
+// The 2-wire serial interface as a master of the I2C bus. Each step takes its time.
 public sealed class AvrTwi
 {
     // TWSR, TWAR, TWDR and TWCR follow TWBR.
     public AvrTwi(Mote mote, AvrCore cpu, int vector, int twbr)
     {
-        this.mote = mote;
+        (this.mote, bus) = (mote, mote.Wiring.I2c);
         var io = cpu.Io;
         var (twsr, twar, twdr, twcr) = (twbr + 1, twbr + 2, twbr + 3, twbr + 4);
         stepped = new Alarm(mote, FinishStep);
@@ -48,6 +48,7 @@ public sealed class AvrTwi
         if(control.Has(TWSTO))
         {
             control.Value &= ~TWSTO;
+            bus.Stop();
             status = Statuses.None;
         }
         status = status switch
@@ -55,7 +56,7 @@ public sealed class AvrTwi
             Statuses.None => control.Has(TWSTA) ? Statuses.Start : Statuses.None,
             _ when control.Has(TWSTA) => Statuses.RepeatedStart,
             Statuses.Start or Statuses.RepeatedStart => Address((byte)data.Value),
-            Statuses.WriteAddressNack or Statuses.SentNack => Statuses.SentNack,
+            <= Statuses.SentNack => bus.Write((byte)data.Value) ? Statuses.SentAck : Statuses.SentNack,
             _ => Receive(),
         };
         twint.Raised = status != Statuses.None;
@@ -63,15 +64,16 @@ public sealed class AvrTwi
 
     private Statuses Address(byte value)
     {
-        // A scanner tries every address, and the first says it all.
-        firstAddress ??= value >> 1;
-        mote.Missing($"addressed an I2C device (the first at 0x{firstAddress:X}), where none is modelled or answers");
-        return (value & 1) != 0 ? Statuses.ReadAddressNack : Statuses.WriteAddressNack;
+        var reads = (value & 1) != 0;
+        var answered = bus.Start((uint)value >> 1, reads);
+        return reads
+            ? answered ? Statuses.ReadAddressAck : Statuses.ReadAddressNack
+            : answered ? Statuses.WriteAddressAck : Statuses.WriteAddressNack;
     }
 
     private Statuses Receive()
     {
-        data.Value = 0xFF;
+        data.Value = bus.Read();
         return control.Has(TWEA) ? Statuses.ReceivedAck : Statuses.ReceivedNack;
     }
 
@@ -84,11 +86,11 @@ public sealed class AvrTwi
     private long BitTime => (long)((16 + (2 * bitRate.Value << 2 * prescaler.Value)) / mote.Core.Hz * Ps.Second);
 
     private readonly Mote mote;
+    private readonly I2cBus bus;
     private readonly AvrInterrupt twint;
     private readonly AvrBits bitRate, prescaler, data, control;
     private readonly Alarm stepped;
     private Statuses status;
-    private int? firstAddress;
 
     // TWCR: the numbers of the interrupt's bits, and masks for the others. Then TWSR.
     private const int TWINT = 7, TWIE = 0;
@@ -99,8 +101,11 @@ public sealed class AvrTwi
     {
         Start = 0x08,
         RepeatedStart = 0x10,
+        WriteAddressAck = 0x18,
         WriteAddressNack = 0x20,
+        SentAck = 0x28,
         SentNack = 0x30,
+        ReadAddressAck = 0x40,
         ReadAddressNack = 0x48,
         ReceivedAck = 0x50,
         ReceivedNack = 0x58,

@@ -5,11 +5,13 @@ public sealed class AvrUsart
 {
     // `vector` is that of RXC. UDRE and TXC follow it.
     public AvrUsart(
-        Mote mote, AvrCore cpu, AvrSleep sleep, int vector,
+        Mote mote, AvrCore cpu, AvrSleep sleep, UartLine line, int vector,
         int udr, int ucsrA, int ucsrB, int ucsrC, int ubrrL, int ubrrH)
     {
         this.mote = mote;
         this.sleep = sleep;
+        this.line = line;
+        line.Received += Receive;
         var io = cpu.Io;
         rxc = new AvrInterrupt(cpu, vector, (ucsrA, RXC), (ucsrB, RXC), held: true);
         udre = new AvrInterrupt(cpu, vector + 1, (ucsrA, UDRE), (ucsrB, UDRE), held: true);
@@ -37,7 +39,7 @@ public sealed class AvrUsart
     }
 
     // A byte has arrived whole at the pin.
-    public void Receive(byte value)
+    private void Receive(byte value)
     {
         if(!b.Has(RXEN) || !sleep.IoClockRuns)
         {
@@ -68,9 +70,6 @@ public sealed class AvrUsart
             return (long)(bits * cyclesPerBit / mote.Core.Hz * Ps.Second);
         }
     }
-
-    // A byte has left the pin.
-    public event Action<byte> Sent;
 
     private int Take()
     {
@@ -106,12 +105,7 @@ public sealed class AvrUsart
 
     private void FinishByte()
     {
-        if(Sent == null)
-        {
-            mote.Warn("sent on a USART where no device is modelled. Nothing answers, "
-                + "and no device's current is counted");
-        }
-        Sent?.Invoke(shifting);
+        line.Send(shifting);
         if(udre.Raised)
         {
             txc.Raised = true;
@@ -124,6 +118,7 @@ public sealed class AvrUsart
 
     private readonly Mote mote;
     private readonly AvrSleep sleep;
+    private readonly UartLine line;
     private readonly AvrInterrupt rxc, udre, txc;
     private readonly AvrBits a, b, c, low, high;
     private readonly Alarm shifted;

@@ -91,15 +91,15 @@ public sealed class Cc2538Gpio : MotePeripheral
             edges |= (now ^ clockedLevels) & (bothEdges | ~(now ^ rising));
             clockedLevels = now;
         }
-        var nowDriven = data & Driving;
+        var (nowDriven, nowLow) = (data & Driving, ~data & Driving);
         var nowAsserted = Raw & enabled | woken;
-        var (drivenChanges, assertedChanges) = (nowDriven ^ driven, nowAsserted ^ asserted);
-        (driven, asserted) = (nowDriven, nowAsserted);
+        var (drivenChanges, assertedChanges) = (nowDriven ^ driven | nowLow ^ low, nowAsserted ^ asserted);
+        (driven, low, asserted) = (nowDriven, nowLow, nowAsserted);
         for(var port = 0; port < 4; port++)
         {
             if(ByteOf(drivenChanges, port) != 0)
             {
-                Mote.Pins.Drive(port, ByteOf(driven, port));
+                Mote.Pins.Drive(port, ByteOf(driven, port), ByteOf(low, port));
             }
             if(ByteOf(assertedChanges, port) != 0)
             {
@@ -119,7 +119,7 @@ public sealed class Cc2538Gpio : MotePeripheral
     private readonly Cc2538Ioc ioc;
     private uint data, output, byLevel, bothEdges, rising, enabled, edges, alternate;
     private uint wakeOnFalling, wakeEnabled, woken;
-    private uint applied, outside, levels, clockedLevels, driven, asserted;
+    private uint applied, outside, levels, clockedLevels, driven, low, asserted;
 
     private const uint PortBytes = 0x1000, DataAddressMask = 0xFF << 2;
 

@@ -1,15 +1,15 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The I2C master, on a bus with no device: every transfer ends at once with its address unanswered.
+// The I2C master. A transfer ends at once, so it takes no time here.
 public sealed class Cc2538I2c(Mote mote) : MotePeripheral(mote)
 {
-    public override void Reset() => (address, period, configuration, status) = (0, 1, 0, STAT.IDLE);
+    public override void Reset() => (address, data, period, configuration, status) = (0, 0xFF, 1, 0, STAT.IDLE);
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
     {
         Registers.SA => address,
         Registers.CTRL => status,
-        Registers.DR => 0xFF,
+        Registers.DR => data,
         Registers.TPR => period,
         Registers.CR => configuration,
         _ => Unmodelled(offset),
@@ -20,11 +20,8 @@ public sealed class Cc2538I2c(Mote mote) : MotePeripheral(mote)
         switch((Registers)offset)
         {
         case Registers.SA: address = (byte)value; break;
-        case Registers.CTRL:
-            Mote.Warn($"called I2C device 0x{address >> 1:X2}, but no device is modelled");
-            status = STAT.IDLE | STAT.ERROR | STAT.ADRACK;
-            break;
-        case Registers.DR: break;
+        case Registers.CTRL: Obey(value); break;
+        case Registers.DR: data = (byte)value; break;
         case Registers.TPR: period = value & TPR.PERIOD; break;
         case Registers.CR:
             configuration = value & (CR.LPBK | CR.MFE | CR.SFE);
@@ -37,14 +34,49 @@ public sealed class Cc2538I2c(Mote mote) : MotePeripheral(mote)
         }
     }
 
-    private uint address, period, configuration, status;
+    private void Obey(uint command)
+    {
+        var (bus, reads) = (Mote.Wiring.I2c, (address & SA.RS) != 0);
+        var errors = (command & CTRL.START) == 0 || bus.Start(address >> 1, reads) ? 0 : STAT.ERROR | STAT.ADRACK;
+        if((command & CTRL.RUN) != 0)
+        {
+            data = reads ? bus.Read() : data;
+            errors |= errors != 0 || reads || bus.Write((byte)data) ? 0 : STAT.ERROR | STAT.DATACK;
+        }
+        if(bus.Has(address >> 1))
+        {
+            Mote.Warn("used its I2C bus, whose transfers take no time here, so the CPU's time is too low");
+        }
+        var stops = (command & CTRL.STOP) != 0 || errors != 0;
+        if(stops)
+        {
+            bus.Stop();
+        }
+        status = errors | (stops ? STAT.IDLE : STAT.BUSBSY);
+    }
+
+    private uint address, data, period, configuration, status;
+
+    private static class SA
+    {
+        public const uint RS = 1 << 0;
+    }
+
+    private static class CTRL
+    {
+        public const uint RUN = 1 << 0;
+        public const uint START = 1 << 1;
+        public const uint STOP = 1 << 2;
+    }
 
     // What CTRL reads as.
     private static class STAT
     {
         public const uint ERROR = 1 << 1;
         public const uint ADRACK = 1 << 2;
+        public const uint DATACK = 1 << 3;
         public const uint IDLE = 1 << 5;
+        public const uint BUSBSY = 1 << 6;
     }
 
     private static class TPR

@@ -12,6 +12,7 @@ public sealed class Cc2538Receiver
     {
         (this.mote, this.registers, this.air) = (mote, registers, air);
         filter = new Cc2538FrameFilter(registers);
+        fifo = new ReceiveFifo(Memory);
         progress = new Alarm(mote, CatchUp);
     }
 
@@ -46,8 +47,7 @@ public sealed class Cc2538Receiver
             return false;
         }
         Stop();
-        whole = Count;
-        frameEnds.Enqueue(taken + Count);
+        fifo.EndFrame();
         Signal();
         return true;
     }
@@ -62,8 +62,7 @@ public sealed class Cc2538Receiver
     public void Flush()
     {
         Stop();
-        (head, Count, whole, Overflowed) = (0, 0, 0, false);
-        frameEnds.Clear();
+        fifo.Flush();
         Signal();
     }
 
@@ -75,18 +74,12 @@ public sealed class Cc2538Receiver
         {
             return null;
         }
-        var value = First;
-        (head, Count, whole) = ((head + 1) % Capacity, Count - 1, Math.Max(whole - 1, 0));
+        var value = fifo.Take();
         Signal();
-        taken++;
         // The interrupt comes again when one frame has been read out and another is waiting.
-        if(frameEnds.TryPeek(out var end) && end == taken)
+        if(fifo.HasJustEmptiedFrame && fifo.HoldsWholeFrame)
         {
-            frameEnds.Dequeue();
-            if(whole > 0)
-            {
-                FifopRose();
-            }
+            FifopRose();
         }
         return value;
     }
@@ -110,11 +103,10 @@ public sealed class Cc2538Receiver
         Plan();
     }
 
-    public int Count { get; private set; }
+    public int Count => fifo.Count;
 
-    public byte First => Memory[head];
+    public byte First => fifo.First;
 
-    // A ring, which starts afresh at a flush.
     public byte[] Memory { get; } = new byte[Capacity];
 
     public bool Receiving => frame != null;
@@ -123,7 +115,7 @@ public sealed class Cc2538Receiver
     public bool Filtered { get; private set; }
 
     // The receiver is deaf from then until a flush.
-    public bool Overflowed { get; private set; }
+    public bool Overflowed => fifo.Overflowed;
 
     // A whole frame, or more bytes than the threshold, can be read.
     public bool Fifop { get; private set; }
@@ -141,18 +133,16 @@ public sealed class Cc2538Receiver
             Accepted();
             return;
         }
-        Count = Math.Max(Count - copied, 0);
+        fifo.Drop(copied);
         Stop();
     }
 
     private bool Push(byte value)
     {
-        if(Count < Capacity)
+        if(fifo.Add(value))
         {
-            Memory[(head + Count++) % Capacity] = value;
             return true;
         }
-        Overflowed = true;
         Stop();
         Signal();
         Overflow();
@@ -162,7 +152,7 @@ public sealed class Cc2538Receiver
     private void Signal()
     {
         var before = Fifop;
-        Fifop = Overflowed || whole > 0 || (Count > registers[Registers.FIFOPCTRL] && !AwaitsVerdict);
+        Fifop = Overflowed || fifo.HoldsWholeFrame || (Count > registers[Registers.FIFOPCTRL] && !AwaitsVerdict);
         if(Fifop && !before)
         {
             FifopRose();
@@ -199,16 +189,12 @@ public sealed class Cc2538Receiver
     private readonly Cc2538RadioRegisters registers;
     private readonly Transceiver air;
     private readonly Cc2538FrameFilter filter;
+    private readonly ReceiveFifo fifo;
     private readonly Alarm progress;
     private AirFrame frame;
-    private int head;
 
-    // Bytes of `frame` that have entered the FIFO, and bytes in the FIFO that belong to finished frames.
-    private int copied, whole;
-
-    // Bytes that software has read, and what that count will be at the end of each finished frame.
-    private long taken;
-    private readonly Queue<long> frameEnds = new();
+    // Bytes of `frame` that have entered the FIFO.
+    private int copied;
 
     private const int Capacity = 128;
 

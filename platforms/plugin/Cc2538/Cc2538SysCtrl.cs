@@ -13,12 +13,14 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         (this.cpu, this.nvic, this.sram, this.crypto) = (cpu, nvic, sram, crypto);
         uarts = [uart0, uart1];
         cpu.SleepControl = this;
+        clockLoads = [.. Clocks.Select(clock => (clock.Gate, clock.Bit, mote.Power.Load($"{clock.Name} clock")))];
         sourceChange = new Alarm(mote, () =>
         {
             OnCrystal = WantsCrystal;
             FollowControl();
         });
         awake = new Alarm(mote, FinishWaking);
+        mote.LostPower += () => nextCause = ResetCause.PowerOn;
         Array.ForEach(uarts, uart => uart.ClockSelected += ClockUarts);
     }
 
@@ -261,6 +263,10 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         }
         ClockUarts();
         crypto.ClockHz = GatedHz(Gate.Security, AesBit);
+        foreach(var (gate, bit, load) in clockLoads)
+        {
+            load.IsOn = GatedHz(gate, bit) > 0;
+        }
         ClocksChanged?.Invoke();
     }
 
@@ -304,6 +310,7 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
         | InField((uint)cause, CLOCK.RST)
         | Flag(SlowClockIsHigh, CLOCK.SYNC_32K);
 
+    private readonly (Gate Gate, int Bit, Load Load)[] clockLoads;
     private readonly CortexM3 cpu;
     private readonly Nvic nvic;
     private readonly MoteMemory sram;
@@ -324,6 +331,14 @@ public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 
     // From a group's RCGC register to the one that applies now.
     private uint gateOffset;
+
+    private static readonly (Gate Gate, int Bit, string Name)[] Clocks =
+    [
+        .. Enumerable.Range(0, 4).Select(bit => (Gate.Timers, bit, $"timer{bit}")),
+        (Gate.Uarts, 0, "uart0"),
+        (Gate.Uarts, 1, "uart1"),
+        (Gate.Security, AesBit, "crypto"),
+    ];
 
     private static readonly string[] ClocklessStates = ["pm1", "pm2", "pm3"];
     private static readonly int[] AlternateLines = [26, 27, 30, 31, 32, 33];

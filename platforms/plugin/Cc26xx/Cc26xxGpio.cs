@@ -92,7 +92,8 @@ public sealed class Cc26xxGpio : Cc26xxBlock
     {
         if(!aon.PinsAreFrozen)
         {
-            Mote.Pins.Drive(0, Levels & outputEnable & ~otherFunction);
+            var driving = outputEnable & ~otherFunction;
+            Mote.Pins.Drive(0, Levels & driving, ~Levels & driving);
         }
     }
 

@@ -2,12 +2,12 @@ using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The I2C master (TI's hw_i2c.h). Nothing is on its bus: each byte takes its time and is not acknowledged.
+// The I2C master (TI's hw_i2c.h). Each byte takes its time.
 public sealed class Cc26xxI2c : Cc26xxBlock
 {
     public Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : base(mote)
     {
-        this.prcm = prcm;
+        (this.prcm, bus) = (prcm, mote.Wiring.I2c);
         done = new Cc26xxGatedAlarm(mote, prcm, Cc26xxClock.I2c, () =>
         {
             finished = true;
@@ -74,18 +74,11 @@ public sealed class Cc26xxI2c : Cc26xxBlock
         UpdateInterrupt();
     }
 
-    // Sends the address, and returns whether a device acknowledges it.
-    private bool Address(uint device)
-    {
-        Mote.Warn($"got no answer from I2C address 0x{device:X2}, since no sensor is modelled");
-        return false;
-    }
-
-    // Moves one byte between MDR and the bus, and returns whether it was acknowledged. An empty bus stays high.
+    // Moves one byte between MDR and the bus, and returns whether all went well.
     private bool Exchange(bool reads)
     {
-        data = reads ? byte.MaxValue : data;
-        return reads;
+        data = reads ? bus.Read() : data;
+        return reads || bus.Write((byte)data);
     }
 
     // Does nothing while it is disabled or busy, or without the bus unless it starts.
@@ -101,12 +94,16 @@ public sealed class Cc26xxI2c : Cc26xxBlock
         if(starts)
         {
             bits += 1 + ByteBits;
-            errors = Address(address >> 1) ? 0 : ERR | ADRACK_N;
+            errors = bus.Start(address >> 1, reads) ? 0 : ERR | ADRACK_N;
         }
         if(runs && !(starts && errors != 0))
         {
             bits += ByteBits;
             errors = Exchange(reads) ? 0 : ERR | DATACK_N;
+        }
+        if(stops)
+        {
+            bus.Stop();
         }
         holdsBus = !stops;
         done.AfterCycles(bits * CyclesPerPeriod * (period + 1));
@@ -121,6 +118,7 @@ public sealed class Cc26xxI2c : Cc26xxBlock
     }
 
     private readonly Cc26xxPrcm prcm;
+    private readonly I2cBus bus;
     private readonly Cc26xxGatedAlarm done;
     private uint address, data, period, control, errors;
     private bool holdsBus, finished, interrupts;

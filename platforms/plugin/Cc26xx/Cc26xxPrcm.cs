@@ -9,6 +9,8 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         (this.nvic, this.vims, this.uart, this.crypto) = (nvic, vims, uart, crypto);
         (this.aon, this.aux, this.rtc) = (aon, aux, rtc);
         cpu.SleepControl = this;
+        clockLoads = [.. Enum.GetValues<Cc26xxClock>()
+            .Select(clock => (clock, mote.Power.Load($"{clock.ToString().ToLowerInvariant()} clock")))];
         poweredUp = new Alarm(mote, () => SetDomains(RequestedDomains));
         awake = new Alarm(mote, Resume);
         nvic.ResetRequested += () => RecordWarmReset(byWatchdog: false);
@@ -241,6 +243,10 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     {
         uart.ClockHz = Runs(Cc26xxClock.Uart) ? Hz : 0;
         crypto.ClockHz = Runs(Cc26xxClock.Crypto) ? Hz : 0;
+        foreach(var (clock, load) in clockLoads)
+        {
+            load.IsOn = Runs(clock);
+        }
         ClocksChanged?.Invoke();
     }
 
@@ -289,6 +295,7 @@ public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
     // The RF core has a bit in both control registers, and either keeps it on.
     private uint RequestedDomains => control0 | Flag((control1 & RFC_ON1) != 0, RFC_ON);
 
+    private readonly (Cc26xxClock Clock, Load Load)[] clockLoads;
     private readonly Nvic nvic;
     private readonly Vims vims;
     private readonly Cc26xxAon aon;

@@ -2,12 +2,13 @@ using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// An SSI (TI's hw_ssi.h) as a master, with its FIFOs and interrupts. Nothing is on its bus, so zero comes back.
+// An SSI (TI's hw_ssi.h) as a master, with its FIFOs and interrupts.
 public sealed class Cc26xxSsi : Cc26xxBlock
 {
     public Cc26xxSsi(Mote mote, Cc26xxPrcm prcm, int index = 0) : base(mote)
     {
         (this.prcm, clock) = (prcm, Cc26xxClock.Ssi0 + index);
+        bus = mote.Wiring.AddSpi(Name);
         shifted = new Cc26xxGatedAlarm(mote, prcm, clock, FinishWord);
         timeout = new Cc26xxGatedAlarm(mote, prcm, clock, () =>
         {
@@ -85,12 +86,11 @@ public sealed class Cc26xxSsi : Cc26xxBlock
 
     protected override bool KeepsItsValue(uint offset) => (Registers)offset != Registers.DR;
 
-    // One word goes out on the bus, and one comes back.
+    // One word goes out on the bus, and one comes back. A wide one is two bytes to the devices.
     private uint Exchange(uint sent)
     {
-        Mote.Warn($"used the SPI bus of {Name}, where no flash chip or sensor is modelled. Every byte reads as 0, "
-            + "and the result leaves out the device's own time and current");
-        return 0;
+        var high = WordMask > byte.MaxValue ? bus.Exchange((byte)(sent >> 8)) : 0u;
+        return high << 8 | bus.Exchange((byte)sent);
     }
 
     private void FinishWord()
@@ -155,6 +155,7 @@ public sealed class Cc26xxSsi : Cc26xxBlock
 
     private readonly Cc26xxPrcm prcm;
     private readonly Cc26xxClock clock;
+    private readonly SpiBus bus;
     private readonly Cc26xxGatedAlarm shifted, timeout;
     private readonly Queue<uint> toSend = [], received = [];
     private uint format, control, prescaler, mask, events, dma, shifting;

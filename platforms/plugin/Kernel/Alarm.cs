@@ -1,15 +1,9 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // Something that a mote does at a set time. While it runs, Mote.Now is exactly that time.
-public sealed class Alarm
+public sealed class Alarm(Mote mote, Action action)
 {
-    public Alarm(Mote mote, Action action)
-    {
-        this.mote = mote;
-        Action = action;
-    }
-
-    // Replaces any earlier setting. Alarms set for the same time run in the order that they were set.
+    // Replaces any earlier setting.
     public void At(long time)
     {
         Cancel();
@@ -35,9 +29,18 @@ public sealed class Alarm
 
     public long Time { get; private set; } = Ps.Never;
 
-    internal Action Action { get; }
+    // Alarms of one time run by rank, and then in the order that they were set. The order in which the motes run
+    // must not matter, so what another mote sets has its sender's rank. Only the chips' alarms end with the power.
+    public long Rank { get; init; } = ChipRank;
+
+    // It rings only once every other mote has reached its time, and so sees all that they did before it.
+    public bool AwaitsOthers { get; init; }
+
+    public static long RankOf(int sender) => ChipRank + 1 + (uint)sender;
+
+    public const long OutsideRank = 0, ChipRank = 1;
+
+    internal Action Action => action;
 
     internal Alarm Next;
-
-    private readonly Mote mote;
 }

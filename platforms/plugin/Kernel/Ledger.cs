@@ -15,9 +15,20 @@ public sealed class Ledger
         var phase = Phases.Find(known => known.Name == name);
         if(phase == null)
         {
-            Phases.Add(phase = new Phase(name));
+            Phases.Add(phase = new Phase(name, Loads));
         }
         return phase;
+    }
+
+    // The load of that name, new at its first use.
+    public Load Load(string name)
+    {
+        var load = Loads.Find(known => known.Name == name);
+        if(load == null)
+        {
+            Loads.Add(load = new Load(name, this));
+        }
+        return load;
     }
 
     // Opens or closes a phase, now. Phases may overlap.
@@ -57,7 +68,7 @@ public sealed class Ledger
     public long RadioChanges { get; private set; }
 
     // The measured part of the run.
-    public Phase Run { get; } = new("run");
+    public Phase Run { get; }
 
     public const string Active = "active", Off = "off";
 
@@ -65,6 +76,13 @@ public sealed class Ledger
     {
         this.mote = mote;
         States.Add(State);
+        Run = new Phase("run", Loads);
+    }
+
+    internal void SwitchOff()
+    {
+        Enter(new PowerState(Off, Off, 0, Off));
+        Loads.ForEach(load => load.IsOn = false);
     }
 
     // Closes whatever is still open when the simulation ends.
@@ -78,6 +96,10 @@ public sealed class Ledger
     internal List<PowerState> States { get; } = [];
 
     internal List<Phase> Phases { get; } = [];
+
+    internal List<Load> Loads { get; } = [];
+
+    internal long NowNs => Math.Max(settledNs, mote.Now / Ps.Nanosecond);
 
     // The first changes of state within the run: when, and the index in States.
     internal List<(long Ns, int State)> Timeline { get; } = [];

@@ -1,14 +1,16 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Exceptions;
 
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // One node: a core, its peripherals' alarms, and everything that is recorded about it.
-public sealed class Mote : IPeripheral
+public sealed partial class Mote : IPeripheral
 {
     // The board's four marker pins are bits markerPin to markerPin + 3 of markerPort.
     public Mote(IMachine machine, int markerPort, int markerPin)
     {
         this.machine = machine;
+        machine.PeripheralsChanged += Admit;
         Power = new Ledger(this);
         Serial = new SerialLog(this);
         Pins = new Pins(this, markerPort, markerPin);
@@ -25,8 +27,18 @@ public sealed class Mote : IPeripheral
     // Monitor: the node with that id hears this one, and misses that share of its frames.
     public void Reaches(int id, double loss) => Links.Add((id, loss));
 
-    // Something that happens once.
+    // Something that a chip does once.
     public void At(long time, Action action) => new Alarm(this, action).At(time);
+
+    // Something that is done to the mote, whether or not it has power by then.
+    public void FromOutside(long time, Action action)
+    {
+        if(time < scheduler?.Now)
+        {
+            throw new RecoverableException($"{time / Ps.Nanosecond} ns is in the past.");
+        }
+        new Alarm(this, action) { Rank = Alarm.OutsideRank }.At(time);
+    }
 
     // Something that the user should know but that need not end the run. It continues "node 3 ...".
     public void Warn(string text) => Warn(text, Core.Pc);
@@ -38,21 +50,9 @@ public sealed class Mote : IPeripheral
         Asked?.Invoke(text);
     }
 
-    // A reset from within, such as the watchdog's. Memory keeps its contents.
-    public void Reboot(string cause)
-    {
-        CountRestart(cause, Core.Pc);
-        At(Now, PowerOn);
-    }
-
-    // A crystal on this board, off its nominal frequency by DriftPpm, with edge 0 at power-on.
-    public Clock Crystal(double nominalHz) => new(nominalHz * (1 + DriftPpm / 1e6), PowerOnNs * Ps.Nanosecond);
-
     public int Id { get; set; } = 1;
 
     public double DriftPpm { get; set; }
-
-    public long PowerOnNs { get; set; }
 
     public long Now => executing ? Core.Now : now;
 
@@ -75,29 +75,16 @@ public sealed class Mote : IPeripheral
     // How deep a bench's stack went. Null unless a BenchWatch measures it.
     public long? StackBytes { get; set; }
 
-    public event Action Resetting;
-
     // With the text given to Missing.
     public event Action<string> Asked;
-
-    // The instruction at `from` has led to the first one of the program, with no reset. Unless that is only a loop
-    // in the first function, the program starts again.
-    internal void Reenter(uint from, uint entry, bool isPlainJump)
-    {
-        if(isPlainJump && (ownLoops.Contains(from) || FunctionAt(from) == FunctionAt(entry)))
-        {
-            ownLoops.Add(from);
-            return;
-        }
-        CountRestart($"it jumped to the start of its program, at 0x{entry:X}", from);
-    }
 
     internal void Start(Scheduler scheduler, int seed)
     {
         this.scheduler = scheduler;
         Random = new Random((int)Dice.Hash(seed, Id, 0, 0));
         now = PowerOnNs * Ps.Nanosecond;
-        At(now, PowerOn);
+        FromOutside(now, SwitchOn);
+        Reschedule();
     }
 
     // Runs the core and the alarms in order of time, until the next of either is at Horizon or later.
@@ -115,7 +102,7 @@ public sealed class Mote : IPeripheral
                 executing = false;
                 now = Core.Now;
             }
-            else if(alarm < Horizon)
+            else if(alarm < Horizon && (alarm <= OthersAt || !alarms.AwaitsOthers))
             {
                 var due = alarms;
                 due.Cancel();
@@ -138,7 +125,7 @@ public sealed class Mote : IPeripheral
     internal void Enqueue(Alarm alarm)
     {
         ref var link = ref alarms;
-        while(link != null && link.Time <= alarm.Time)
+        while(link != null && (link.Time < alarm.Time || (link.Time == alarm.Time && link.Rank <= alarm.Rank)))
         {
             link = ref link.Next;
         }
@@ -159,27 +146,21 @@ public sealed class Mote : IPeripheral
 
     internal void Reschedule() => scheduler?.Reschedule(this);
 
-    internal void Finish() => scheduler.Finish(this);
+    internal bool HasStarted => scheduler != null;
 
     // The earliest time at which this mote may do anything.
     internal long NextEvent => Math.Min(alarms?.Time ?? Ps.Never, Core.Asleep ? Ps.Never : Core.Now);
 
     internal long Horizon { get; set; }
 
+    // The earliest next event of any other mote.
+    internal long OthersAt { get; set; }
+
     internal int QueueIndex { get; set; }
 
     internal List<(int Id, double Loss)> Links { get; } = [];
 
     internal List<Incident> Warnings { get; } = [];
-
-    private void PowerOn()
-    {
-        Power.Cpu = Ledger.Active;
-        Resetting?.Invoke();
-        Core.Reset();
-        Core.Stack.Restart();
-        Core.Wake();
-    }
 
     private void Warn(string text, uint pc)
     {
@@ -189,18 +170,6 @@ public sealed class Mote : IPeripheral
             Warnings.Add(new Incident(Id, Now, pc, text));
         }
     }
-
-    private void CountRestart(string cause, uint pc)
-    {
-        if(++reboots > MaxReboots)
-        {
-            throw new MoteFault($"is in a reset loop ({cause})") { Pc = pc };
-        }
-        Warn($"rebooted ({cause})", pc);
-    }
-
-    private ulong? FunctionAt(uint address) =>
-        machine.SystemBus.TryFindSymbolAt(address, out _, out var symbol) ? symbol.Start.RawValue : null;
 
     private void YieldBefore(long time)
     {
@@ -212,15 +181,13 @@ public sealed class Mote : IPeripheral
 
     private readonly IMachine machine;
     private readonly HashSet<string> warned = [];
-    private readonly HashSet<uint> ownLoops = [];
     private Scheduler scheduler;
     private MoteBus bus;
     private Alarm alarms;
     private long now, runningUntil;
     private bool executing;
-    private int reboots;
 
-    private const int MaxWarnings = 50, MaxReboots = 3;
+    private const int MaxWarnings = 50;
 }
 
 // A warning or a fault, with where and when. A grave warning puts the whole result in doubt.

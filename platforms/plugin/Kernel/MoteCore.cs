@@ -82,6 +82,9 @@ public abstract class MoteCore : IPeripheral
         Execute();
     }
 
+    // Forgets whatever it was doing or waiting for. Only a reset can follow.
+    protected internal virtual void SwitchOff() => Sleep();
+
     // Makes Execute return after the current instruction.
     internal void Yield() => StopAt = long.MinValue;
 

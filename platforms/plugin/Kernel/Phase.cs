@@ -10,12 +10,18 @@ public sealed class Phase
     // True as it opens, and false as it closes.
     public event Action<bool> Marked;
 
-    internal Phase(string name) => Name = name;
+    // It also times `loads`, if there are any.
+    internal Phase(string name, List<Load> loads = null) => (Name, this.loads) = (name, loads);
 
     internal void Mark(bool open, long ns, long cycles)
     {
         IsOpen = open;
         Cycles += open ? -cycles : cycles;
+        for(var i = 0; i < loads?.Count; i++)
+        {
+            var total = loads[i].TotalNs(ns);
+            LoadsNs[loads[i].Name] = LoadsNs.GetValueOrDefault(loads[i].Name) + (open ? -total : total);
+        }
         if(open && Count++ == 0)
         {
             StartNs = ns;
@@ -41,5 +47,9 @@ public sealed class Phase
     // Nanoseconds, by index in Ledger.States.
     internal ReadOnlySpan<long> Times => times;
 
+    // How long each load was on, by name.
+    internal Dictionary<string, long> LoadsNs => field ??= [];
+
+    private readonly List<Load> loads;
     private long[] times = [];
 }

@@ -4,9 +4,15 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // as firmware/lib/mark.h describes.
 public sealed class Pins
 {
-    // A GPIO block calls this with the levels that it drives on a port, one bit a pin.
-    public void Drive(int port, uint levels)
+    // A GPIO block calls this with the levels that it drives on a port, one bit a pin, and the pins that it drives low.
+    public void Drive(int port, uint levels, uint low)
     {
+        drivenLow[port] = low;
+        if(levels != driven[port])
+        {
+            driven[port] = levels;
+            Changed?.Invoke();
+        }
         Driven?.Invoke(port, levels);
         if(port == markerPort && ReadsMarkers && (levels >> markerPin & 15) != marks)
         {
@@ -20,8 +26,23 @@ public sealed class Pins
         }
     }
 
+    public bool DrivesLow(int port, int pin) => (drivenLow[port] >> pin & 1) != 0;
+
     // The outside sets an input pin.
-    public void Apply(int port, int pin, bool level) => Applied?.Invoke(port, pin, level);
+    public void Apply(int port, int pin, bool level)
+    {
+        if(mote.IsOn)
+        {
+            Applied?.Invoke(port, pin, level);
+        }
+        else
+        {
+            missed.Add((port, pin, level));
+        }
+    }
+
+    // Some pin has another level than before.
+    public event Action Changed;
 
     // Port and levels.
     public event Action<int, uint> Driven;
@@ -37,15 +58,33 @@ public sealed class Pins
         phases = [null, .. PhaseNames.Select(mote.Power.Phase)];
     }
 
+    // The mote has lost its power.
+    internal void Release()
+    {
+        for(var port = 0; port < driven.Length; port++)
+        {
+            Drive(port, 0, 0);
+        }
+    }
+
+    // The mote has power again, and its chips learn the levels that were set meanwhile.
+    internal void CatchUp()
+    {
+        missed.ForEach(input => Apply(input.Port, input.Pin, input.Level));
+        missed.Clear();
+    }
+
     // False for a user's firmware, to which those pins mean something else.
     internal bool ReadsMarkers { get; set; } = true;
 
     private readonly Mote mote;
     private readonly int markerPort, markerPin;
     private readonly Phase[] phases;
+    private readonly uint[] driven = new uint[MaxPorts], drivenLow = new uint[MaxPorts];
+    private readonly List<(int Port, int Pin, bool Level)> missed = [];
     private uint marks;
 
     private static readonly string[] PhaseNames = ["setup", "cipher", "send", "compute", "reversal", "receive"];
 
-    private const int Cipher = 2;
+    private const int Cipher = 2, MaxPorts = 16;
 }

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
 
@@ -7,27 +8,82 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // The Monitor commands that run a network. They take the place of `start` and `emulation RunFor`.
 public static class RunCommands
 {
-    // `emulation RunMotes SEED LIMIT_NS "trace.json"`: until every mote has printed its last line.
-    public static string RunMotes(this Emulation emulation, int seed, long limitNs, string trace) =>
-        Run(emulation, seed, trace, scheduler => scheduler.RunToLastLine(limitNs * Ps.Nanosecond));
+    // `emulation RunMotes SEED LIMIT_NS "trace.json"`: a whole run, until every mote has printed its last line.
+    public static string RunMotes(this Emulation emulation, int seed, long limitNs, string trace)
+    {
+        emulation.StartMotes(seed, limitNs);
+        return RunWhole(emulation, limitNs, trace);
+    }
 
-    // `emulation RunMotesBetween SEED START_NS END_NS "trace.json"`: for a set time, measuring from START_NS.
-    public static string RunMotesBetween(this Emulation emulation, int seed, long startNs, long endNs, string trace) =>
-        Run(emulation, seed, trace, scheduler => scheduler.RunWindow(startNs * Ps.Nanosecond, endNs * Ps.Nanosecond));
+    // `emulation RunMotesBetween SEED START_NS END_NS "trace.json"`: a whole run, measured from START_NS.
+    public static string RunMotesBetween(this Emulation emulation, int seed, long startNs, long endNs, string trace)
+    {
+        emulation.StartMotesBetween(seed, startNs, endNs);
+        return RunWhole(emulation, endNs, trace);
+    }
 
-    private static string Run(Emulation emulation, int seed, string trace, Action<Scheduler> run)
+    // `emulation StartMotes SEED LIMIT_NS`: the same run as RunMotes, paused at its start.
+    public static void StartMotes(this Emulation emulation, int seed, long limitNs) =>
+        Start(emulation, seed, limitNs, null);
+
+    // `emulation StartMotesBetween SEED START_NS END_NS`
+    public static void StartMotesBetween(this Emulation emulation, int seed, long startNs, long endNs) =>
+        Start(emulation, seed, endNs, startNs * Ps.Nanosecond);
+
+    // `emulation RunMotesTo NS ["Line, Frame, Pin" [NODE]]`: goes on until that time, or the first such event.
+    public static string RunMotesTo(this Emulation emulation, long timeNs, string events = "None", int node = -1)
+    {
+        var network = Started(emulation);
+        if(!Enum.TryParse<Network.Events>(events, ignoreCase: true, out var awaited))
+        {
+            throw new RecoverableException($"'{events}' is not Line, Frame or Pin, or a list of them.");
+        }
+        var time = Math.Min(timeNs, Ps.Never / Ps.Nanosecond) * Ps.Nanosecond;
+        var happened = network.RunUntil(time, awaited, node < 0 ? null : node);
+        var why = happened == null
+            ? ""
+            : $", after a {happened.Kind} of node {happened.Node} at {happened.Time / Ps.Nanosecond} ns";
+        var nowNs = (network.Now + Ps.Nanosecond - 1) / Ps.Nanosecond;
+        return $"{(network.HasEnded ? "Ended" : "Paused")} at {nowNs} ns{why}.";
+    }
+
+    // `emulation FinishMotes "trace.json"`: ends the run where it is, and writes its trace.
+    public static string FinishMotes(this Emulation emulation, string trace)
+    {
+        var network = Started(emulation);
+        Networks.Remove(emulation);
+        network.Finish();
+        TraceWriter.Write(network, trace);
+        return network.Fault is { } fault ? $"Node {fault.Node} {fault.Text}." : $"Ran {network.Motes.Length} mote(s).";
+    }
+
+    private static string RunWhole(Emulation emulation, long endNs, string trace)
+    {
+        var before = Process.GetCurrentProcess().TotalProcessorTime;
+        emulation.RunMotesTo(endNs);
+        var spent = Process.GetCurrentProcess().TotalProcessorTime - before;
+        var outcome = emulation.FinishMotes(trace);
+        return FormattableString.Invariant($"{outcome} Stepping took {spent.TotalSeconds:F6} CPU seconds.");
+    }
+
+    private static void Start(Emulation emulation, int seed, long limitNs, long? measureFrom)
     {
         var motes = emulation.Machines.SelectMany(machine => machine.GetPeripheralsOfType<Mote>()).ToList();
         if(motes.Count == 0 || motes.DistinctBy(mote => mote.Id).Count() < motes.Count)
         {
-            throw new RecoverableException("Load a motewatt platform on each machine, and give each its own `mote Id`.");
+            throw new RecoverableException(
+                "Load a motewatt platform on each machine, and give each its own `mote Id`.");
         }
-        var scheduler = new Scheduler(motes, seed);
-        var before = Process.GetCurrentProcess().TotalProcessorTime;
-        run(scheduler);
-        var spent = Process.GetCurrentProcess().TotalProcessorTime - before;
-        TraceWriter.Write(scheduler, trace);
-        var outcome = scheduler.Fault is { } fault ? $"Node {fault.Node} {fault.Text}." : $"Ran {motes.Count} mote(s).";
-        return FormattableString.Invariant($"{outcome} Stepping took {spent.TotalSeconds:F6} CPU seconds.");
+        if(motes.Exists(mote => mote.HasStarted))
+        {
+            throw new RecoverableException("These motes have been started. Go on with RunMotesTo, or Clear them.");
+        }
+        Networks.Add(emulation, new Network(motes, seed, limitNs * Ps.Nanosecond, measureFrom));
     }
+
+    private static Network Started(Emulation emulation) => Networks.TryGetValue(emulation, out var network)
+        ? network
+        : throw new RecoverableException("Give StartMotes or StartMotesBetween first.");
+
+    private static readonly ConditionalWeakTable<Emulation, Network> Networks = [];
 }

@@ -3,60 +3,57 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // Steps every mote on one thread, always the one that is furthest behind, and skips over sleep.
 // A radio needs its turnaround time before its first bit is on the air, so nothing that one mote does
 // can reach another sooner. A mote may therefore run that far past the next event of all the others.
+// No result depends on the order in which the motes run, and so none on where a run is paused.
 public sealed class Scheduler
 {
-    public Scheduler(IEnumerable<Mote> motes, int seed)
+    public Scheduler(Mote[] motes, Medium medium)
     {
-        Motes = [.. motes.OrderBy(mote => mote.Id)];
-        Medium = new Medium(Motes, seed);
-        queue = [.. Motes];
+        this.medium = medium;
+        queue = [.. motes];
         due = new long[queue.Length];
         Array.Fill(due, Ps.Never);
         for(var i = 0; i < queue.Length; i++)
         {
             queue[i].QueueIndex = i;
         }
-        foreach(var mote in Motes)
-        {
-            mote.Start(this, seed);
-        }
     }
 
-    // For motewatt's firmware, which marks its own run and prints a last line.
-    public void RunToLastLine(long limit)
+    // Does all that comes before `time`, or before what StopAt gives meanwhile. A fault ends it at once.
+    public void RunUntil(long time)
     {
-        unfinished = [.. Motes];
-        Run(limit);
-        if(Fault == null && unfinished.Count > 0)
+        end = Math.Max(time, Now);
+        try
         {
-            var late = unfinished.MinBy(mote => (mote.Core.Asleep, mote.Id));
-            var doing = !late.Core.Asleep ? "running" : late.NextEvent == Ps.Never ? "asleep with nothing to wake it" : "asleep";
-            Fault = new Incident(late.Id, limit, late.Core.Pc, $"did not finish, and was still {doing}");
-        }
-    }
-
-    // For any firmware: measures from `start` to `end`.
-    public void RunWindow(long start, long end)
-    {
-        foreach(var mote in Motes)
-        {
-            mote.Pins.ReadsMarkers = false;
-            mote.At(start, () => mote.Power.Mark(mote.Power.Run, true));
-        }
-        var watches = Array.ConvertAll(Motes, mote => new WaitWatch(mote, start, end));
-        Run(end);
-        foreach(var (mote, watch) in Motes.Zip(watches))
-        {
-            if(watch.Verdict() is { } verdict)
+            while(due[0] < end)
             {
-                mote.Warnings.Insert(0, verdict);
+                running = queue[0];
+                running.OthersAt = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
+                running.Horizon = Reach(running.OthersAt);
+                running.Run();
+                Place(running);
             }
         }
+        catch(Exception error)
+        {
+            var fault = error as MoteFault;
+            var text = fault?.Message ?? $"broke the simulator ({error.GetType().Name}: {error.Message})";
+            Fault = new Incident(running.Id, end = running.Now, fault?.Pc ?? running.Core.Pc, text, fault?.Address);
+        }
+        (running, Now) = (null, end);
     }
 
-    public Mote[] Motes { get; }
+    // Brings the end of RunUntil forward.
+    public void StopAt(long time)
+    {
+        end = Math.Min(end, time);
+        running?.LowerHorizon(end);
+    }
 
-    public Medium Medium { get; }
+    // The earliest time that no mote has passed, when the running one is at `time`.
+    public long Ahead(long time) => queue.Length > 1 ? time + medium.Lookahead : time;
+
+    // Between runs: every mote has done all that comes before this.
+    public long Now { get; private set; }
 
     // What ended the run early, or null.
     public Incident Fault { get; private set; }
@@ -64,50 +61,20 @@ public sealed class Scheduler
     // A mote has something to do sooner than the queue knew.
     internal void Reschedule(Mote mote)
     {
-        if(mote != running && mote.NextEvent < due[mote.QueueIndex])
+        if(mote == running || mote.NextEvent >= due[mote.QueueIndex])
         {
-            running?.LowerHorizon(Reach(mote.NextEvent));
-            Place(mote);
+            return;
         }
-    }
-
-    internal void Finish(Mote mote)
-    {
-        if(unfinished != null && unfinished.Remove(mote) && unfinished.Count == 0)
+        if(running != null)
         {
-            end = mote.Now;
-            mote.LowerHorizon(end);
+            running.OthersAt = Math.Min(running.OthersAt, mote.NextEvent);
+            running.LowerHorizon(Reach(mote.NextEvent));
         }
-    }
-
-    private void Run(long limit)
-    {
-        end = limit;
-        try
-        {
-            while(due[0] < end)
-            {
-                running = queue[0];
-                var others = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
-                running.Horizon = Reach(others);
-                running.Run();
-                Place(running);
-            }
-        }
-        catch(Exception error)
-        {
-            var text = error is MoteFault ? error.Message : $"broke the simulator ({error.GetType().Name}: {error.Message})";
-            Fault = new Incident(running.Id, end = running.Now, (error as MoteFault)?.Pc ?? running.Core.Pc, text, (error as MoteFault)?.Address);
-        }
-        running = null;
-        foreach(var mote in Motes)
-        {
-            mote.Power.Close(end);
-        }
+        Place(mote);
     }
 
     // The earliest that something done at `time` can matter to another mote.
-    private long Reach(long time) => time >= end - Medium.Lookahead ? end : time + Medium.Lookahead;
+    private long Reach(long time) => time >= end - medium.Lookahead ? end : time + medium.Lookahead;
 
     // Moves a mote to its place in the binary heap.
     private void Place(Mote mote)
@@ -136,9 +103,9 @@ public sealed class Scheduler
         return from;
     }
 
+    private readonly Medium medium;
     private readonly Mote[] queue;
     private readonly long[] due;
-    private HashSet<Mote> unfinished;
     private Mote running;
     private long end;
 }

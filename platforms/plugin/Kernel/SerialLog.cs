@@ -3,10 +3,9 @@ using System.Runtime.InteropServices;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // A mote's console: the bytes that it prints, and those that are typed at it. The host turns bytes into text.
-public sealed class SerialLog
+public sealed class SerialLog : IUartDevice
 {
-    // A UART calls this for each byte, once it has left the pin.
-    public void Print(byte value)
+    public void Receive(byte value)
     {
         if(++ByteCount > MaxBytes)
         {
@@ -19,20 +18,32 @@ public sealed class SerialLog
         {
             var isLast = CollectionsMarshal.AsSpan(printed)[LineStart..].Trim("\r\n"u8).SequenceEqual(LastLine);
             lineEnds.Add((lastByteAt, printed.Count));
+            PrintedLine?.Invoke();
             if(isLast)
             {
-                mote.Finish();
+                PrintedLastLine?.Invoke();
             }
         }
     }
 
     // A byte has arrived at the UART's pin.
-    public void Type(byte value) => Typed?.Invoke(value);
+    public void Type(byte value)
+    {
+        if(mote.IsOn)
+        {
+            Sent?.Invoke(value);
+        }
+        else
+        {
+            mote.Warn("missed serial input, since it was switched off");
+        }
+    }
 
     public long ByteCount { get; private set; }
 
-    // The console UART subscribes.
-    public event Action<byte> Typed;
+    public event Action<byte> Sent;
+
+    public event Action PrintedLine, PrintedLastLine;
 
     internal SerialLog(Mote mote) => this.mote = mote;
 

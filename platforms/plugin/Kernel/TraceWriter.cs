@@ -7,19 +7,19 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 // Writes a finished run as the JSON that src/motewatt/values/trace.py defines.
 public static class TraceWriter
 {
-    public static void Write(Scheduler scheduler, string path)
+    public static void Write(Network network, string path)
     {
         using var file = File.Create(path);
         using var json = new Utf8JsonWriter(file);
         json.WriteStartObject();
         json.WriteNumber("format", 1);
-        json.WriteList("nodes", scheduler.Motes, WriteNode);
-        json.WriteList("packets", scheduler.Medium.Frames.OrderBy(frame => (frame.Start, frame.Sender)), WritePacket);
-        json.WriteList("warnings", scheduler.Motes.SelectMany(mote => mote.Warnings), WriteIncident);
-        if(scheduler.Fault != null)
+        json.WriteList("nodes", network.Motes, WriteNode);
+        json.WriteList("packets", network.Medium.Frames.OrderBy(frame => (frame.Start, frame.Sender)), WritePacket);
+        json.WriteList("warnings", network.Motes.SelectMany(mote => mote.Warnings), WriteIncident);
+        if(network.Fault != null)
         {
             json.WritePropertyName("fault");
-            WriteIncident(json, scheduler.Fault);
+            WriteIncident(json, network.Fault);
         }
         json.WriteEndObject();
     }
@@ -87,6 +87,12 @@ public static class TraceWriter
         json.WriteNumber("cycles", phase.Cycles);
         json.WriteNumber("start_ns", phase.StartNs);
         json.WriteNumbers("times_ns", Enumerable.Range(0, states).Select(i => i < phase.Times.Length ? phase.Times[i] : 0));
+        json.WriteStartObject("loads_ns");
+        foreach(var (name, ns) in phase.LoadsNs.Where(load => load.Value > 0))
+        {
+            json.WriteNumber(name, ns);
+        }
+        json.WriteEndObject();
         json.WriteEndObject();
     }
 

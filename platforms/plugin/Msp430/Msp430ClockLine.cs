@@ -1,8 +1,14 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // A clock signal that may be retuned or stopped. Its edges are counted from power-on.
-public sealed class Msp430ClockLine(Mote mote)
+public sealed class Msp430ClockLine
 {
+    public Msp430ClockLine(Mote mote)
+    {
+        this.mote = mote;
+        mote.LostPower += () => Gate(false);
+    }
+
     public void Tune(double hz)
     {
         if(hz != clock.Hz)
@@ -39,6 +45,7 @@ public sealed class Msp430ClockLine(Mote mote)
         Changed?.Invoke();
     }
 
+    private readonly Mote mote;
     private Clock clock = new(1);
     private long edgesBefore;
 }

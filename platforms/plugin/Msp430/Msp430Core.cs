@@ -91,6 +91,13 @@ public sealed partial class Msp430Core : MoteCore
     public const byte PC = 0, SP = 1, SR = 2, Zero = 3;
     public const uint AddressMask = 0xFFFFF;
 
+    protected internal override void SwitchOff()
+    {
+        base.SwitchOff();
+        registers.AsSpan(0, RegisterCount).Clear();
+        (mode, soonAt) = (0, Never);
+    }
+
     protected internal override void SetStackWindow(uint floor, uint ceiling)
     {
         (stackFloor, stackSpan) = (floor, ceiling - floor);

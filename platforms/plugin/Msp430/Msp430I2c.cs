@@ -1,15 +1,14 @@
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// A USCI_B as an I2C master (SLAU144, chapter 17). Transfers take their time, and every byte is acknowledged,
-// which is enough for firmware that sets up its sensors. What the sensors would answer is not modelled.
+// A USCI_B as an I2C master (SLAU144, chapter 17). Transfers take their time, and count as acknowledged
+// whether or not a device is there.
 public sealed class Msp430I2c : Msp430Usci
 {
-    // `sensors` are the addresses of those on the board, which firmware sets up whether it uses them or not.
     public Msp430I2c(
         Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag,
-        int ownAddress, params uint[] sensors) : base(mote, cpu, clocks, flags, address, receiveFlag)
+        int ownAddress) : base(mote, cpu, clocks, flags, address, receiveFlag)
     {
-        this.sensors = sensors;
+        bus = mote.Wiring.I2c;
         onBus = new Alarm(mote, FinishByte);
         cpu.Memory.Map(this, (ownAddress, 4));
     }
@@ -70,6 +69,7 @@ public sealed class Msp430I2c : Msp430Usci
             return;
         }
         this[Registers.UCxSTAT] |= UCBBUSY;
+        onWire = (byte)this[Registers.UCxTXBUF];
         hasByte &= doing != Step.Transmit;
         if(Has(Registers.UCxCTL1, UCTR) && !hasByte && !Has(Registers.UCxCTL1, UCTXSTP))
         {
@@ -105,15 +105,23 @@ public sealed class Msp430I2c : Msp430Usci
         {
         case Step.Address:
             this[Registers.UCxCTL1] &= ~UCTXSTT;
-            if(!sensors.Contains(SlaveAddress))
+            if(!bus.Has(SlaveAddress) || !bus.Start(SlaveAddress, reads: !Has(Registers.UCxCTL1, UCTR)))
             {
+                bus.Stop();
                 Mote.Warn($"addressed I2C device 0x{SlaveAddress:X}, which is not on the board. It acknowledges "
                     + "every byte here, and its current is not counted");
             }
             break;
         case Step.Stop:
+            bus.Stop();
             this[Registers.UCxCTL1] &= ~UCTXSTP;
             this[Registers.UCxSTAT] &= ~UCBBUSY;
+            break;
+        case Step.Transmit:
+            bus.Write(onWire);
+            break;
+        case Step.Receive when bus.Has(SlaveAddress):
+            Receive(bus.Read());
             break;
         case Step.Receive:
             Mote.Missing($"read the I2C device at 0x{SlaveAddress:X}, which is not modelled and answers 0");
@@ -129,7 +137,8 @@ public sealed class Msp430I2c : Msp430Usci
 
     // UCBxI2COA and UCBxI2CSA.
     private readonly uint[] addresses = new uint[2];
-    private readonly uint[] sensors;
+    private readonly I2cBus bus;
+    private byte onWire;
     private Step doing;
     private bool hasByte;
 

@@ -91,7 +91,7 @@ public sealed class Msp430Port : MotePeripheral
         if(levels != (high, low))
         {
             (high, low) = levels;
-            Mote.Pins.Drive(index, high);
+            Mote.Pins.Drive(index, high, low);
             OutputsChanged?.Invoke();
         }
     }

@@ -53,7 +53,7 @@ public class Msp430Usci : MotePeripheral
         }
     }
 
-    public void Receive(byte value)
+    protected void Receive(byte value)
     {
         if(!IsInReset)
         {
@@ -63,11 +63,19 @@ public class Msp430Usci : MotePeripheral
         }
     }
 
-    // A byte has left.
-    public event Action<byte> Sent;
+    // Where its bytes go as a UART.
+    public UartLine Line
+    {
+        get;
+        init
+        {
+            field = value;
+            value.Received += Receive;
+        }
+    }
 
-    // In SPI mode: gives the byte that comes in while another goes out, both with their highest bit first.
-    public Func<byte, byte> Slave { get; set; } = _ => 0;
+    // The bus that it is the master of in SPI mode.
+    public SpiBus Spi { get; init; }
 
     protected virtual void Send(byte value)
     {
@@ -139,9 +147,12 @@ public class Msp430Usci : MotePeripheral
 
     private void FinishByte(byte value)
     {
-        Sent?.Invoke(value);
         var isSpi = Has(Registers.UCxCTL0, UCSYNC);
-        var answer = isSpi ? InBitOrder(Slave(InBitOrder(value))) : value;
+        var answer = isSpi ? InBitOrder(Spi.Exchange(InBitOrder(value))) : value;
+        if(!isSpi)
+        {
+            Line?.Send(value);
+        }
         if(Has(Registers.UCxSTAT, UCLISTEN))
         {
             Receive(value);

@@ -8,11 +8,22 @@ public static class FirmwareCommands
 {
     // `mote TypeAt NS "HEX"`: bytes arrive at the console from that time on.
     public static void TypeAt(this Mote mote, long timeNs, string hex) =>
-        mote.At(timeNs * Ps.Nanosecond, () => Typist.Of(mote).Type(Convert.FromHexString(hex)));
+        mote.FromOutside(timeNs * Ps.Nanosecond, () => Typist.Of(mote).Type(Convert.FromHexString(hex)));
 
     // `mote ApplyPinAt NS PORT PIN LEVEL`
     public static void ApplyPinAt(this Mote mote, long timeNs, int port, int pin, bool level) =>
-        mote.At(timeNs * Ps.Nanosecond, () => mote.Pins.Apply(port, pin, level));
+        mote.FromOutside(timeNs * Ps.Nanosecond, () => mote.Pins.Apply(port, pin, level));
+
+    // `mote SwitchAt NS ON`: takes the supply away, or gives it back.
+    public static void SwitchAt(this Mote mote, long timeNs, bool on) =>
+        mote.FromOutside(timeNs * Ps.Nanosecond, on ? mote.SwitchOn : mote.SwitchOff);
+
+    // `mote LoadOnPin "NAME" PORT PIN`: a load, such as an LED, that is on while the mote drives that pin high.
+    public static void LoadOnPin(this Mote mote, string nameHex, int port, int pin)
+    {
+        var load = mote.Power.Load(Text(nameHex));
+        mote.Pins.Driven += (driven, levels) => load.IsOn = driven == port ? (levels >> pin & 1) != 0 : load.IsOn;
+    }
 
     // `mote Profile "HEX"`: each function's address and size, as little-endian words, in order of address.
     public static void Profile(this Mote mote, string hex) =>
@@ -40,5 +51,7 @@ public static class FirmwareCommands
         };
     }
 
-    private static Phase PhaseNamed(this Mote mote, string hex) => mote.Power.Phase(Encoding.UTF8.GetString(Convert.FromHexString(hex)));
+    private static Phase PhaseNamed(this Mote mote, string hex) => mote.Power.Phase(Text(hex));
+
+    private static string Text(string hex) => Encoding.UTF8.GetString(Convert.FromHexString(hex));
 }

@@ -17,15 +17,8 @@ public sealed class FunctionProfile : IRecordingProbe
             function.Size == 0 ? uint.MaxValue : function.Start + function.Size, i + 1 < starts.Length ? starts[i + 1] : uint.MaxValue))];
         paths = [new CallPath(0, null, Nameless), new CallPath(1, null, Nameless)];
         threads = [frames];
-        mote.Resetting += () =>
-        {
-            foreach(var thread in threads)
-            {
-                frames = thread;
-                PopTo(0);
-            }
-            (span, interrupted) = (0, false);
-        };
+        mote.Resetting += Unwind;
+        mote.LostPower += Unwind;
     }
 
     // The phase is open from each call of the function, within the measured run, until it returns.
@@ -66,6 +59,16 @@ public sealed class FunctionProfile : IRecordingProbe
     }
 
     public string Name => "profile";
+
+    private void Unwind()
+    {
+        foreach(var thread in threads)
+        {
+            frames = thread;
+            PopTo(0);
+        }
+        (span, interrupted) = (0, false);
+    }
 
     private void Follow(uint pc)
     {

@@ -20,7 +20,7 @@ public sealed class Typist
     private Typist(Mote mote)
     {
         this.mote = mote;
-        pause = new Alarm(mote, TypeNext);
+        pause = new Alarm(mote, TypeNext) { Rank = Alarm.OutsideRank };
     }
 
     private void TypeNext()

@@ -13,15 +13,11 @@ public sealed class WaitWatch : IProbe
         (this.mote, core) = (mote, mote.Core);
         this.start = Math.Max(start, mote.PowerOnNs * Ps.Nanosecond);
         period = (end - this.start) / Looks;
-        mote.Pins.Driven += (port, levels) =>
-        {
-            progress += driven.GetValueOrDefault(port) != levels ? 1 : 0;
-            driven[port] = levels;
-        };
+        mote.Pins.Changed += () => progress++;
         mote.Asked += text => (missing, missingAt, progressAtMissing) = (text, mote.Now, Progress);
         if(period > 0)
         {
-            mote.At(this.start + period / 2, Begin);
+            mote.FromOutside(this.start + period / 2, Begin);
         }
     }
 
@@ -62,7 +58,7 @@ public sealed class WaitWatch : IProbe
         (pc, cycles) = (core.Pc, core.Cycles);
         core.Attach(this);
         var length = Math.Min(period / 2, (long)(LookCycles * Ps.Second / core.Hz));
-        mote.At(mote.Now + length, () => End(length));
+        mote.FromOutside(mote.Now + length, () => End(length));
     }
 
     private void End(long length)
@@ -103,7 +99,7 @@ public sealed class WaitWatch : IProbe
         (lastLook, progressAtLastLook) = (mote.Now, Progress);
         if(looks < Looks)
         {
-            mote.At(start + looks * period + period / 2, Begin);
+            mote.FromOutside(start + looks * period + period / 2, Begin);
         }
     }
 
@@ -114,7 +110,6 @@ public sealed class WaitWatch : IProbe
     private readonly long start, period;
     private readonly Dictionary<uint, Poll> reads = [];
     private readonly Dictionary<uint, uint> lastValues = [];
-    private readonly Dictionary<int, uint> driven = [];
     private readonly List<Incident> waits = [];
     private string missing;
     private long missingAt, lastLook = -1, progress, progressAtMissing, progressAtLastLook, cycles;

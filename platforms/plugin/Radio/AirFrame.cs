@@ -28,5 +28,12 @@ public sealed class AirFrame(int sender, int channel, long start, long end, byte
     // The nodes whose radios took it in whole.
     public List<int> HeardBy { get; } = [];
 
-    internal void CutAt(long time) => (End, Cut) = (Math.Max(Start, time), true);
+    // The end as a receiver sees it at `time`. It may be running ahead of the sender, so it learns that a frame
+    // has stopped early only a turnaround later.
+    public long EndSeenAt(long time) => time < stopSeenAt ? plannedEnd : End;
+
+    internal void StopEarly(long end, long seenAt, bool cut) =>
+        (plannedEnd, End, stopSeenAt, Cut) = (End, Math.Max(Start, end), seenAt, cut);
+
+    private long plannedEnd, stopSeenAt = long.MinValue;
 }

@@ -5,7 +5,8 @@ public sealed class Medium
 {
     public List<AirFrame> Frames { get; } = [];
 
-    // The least time from a radio's decision to send until its first bit.
+    // A little less than the least time from a radio's decision to send until its first bit, since a core stops
+    // only at the end of an instruction.
     public long Lookahead => radios.Count == 0 ? Ps.Second : lookahead;
 
     internal Medium(IReadOnlyList<Mote> motes, int seed)
@@ -19,7 +20,7 @@ public sealed class Medium
         }
     }
 
-    internal void Allow(Phy phy) => lookahead = Math.Min(lookahead, phy.Turnaround);
+    internal void Allow(Phy phy) => lookahead = Math.Min(lookahead, phy.Turnaround - phy.Turnaround / 16);
 
     // `number` counts the sender's frames, so whether one is lost does not depend on other traffic.
     internal void Send(Mote sender, AirFrame frame, long number)

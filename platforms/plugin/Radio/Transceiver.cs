@@ -12,7 +12,7 @@ public sealed class Transceiver
         mote.Radio = this;
         syncSent = new Alarm(mote, () => SyncSent?.Invoke());
         sent = new Alarm(mote, FinishSending);
-        heard = new Alarm(mote, FinishHearing);
+        heard = new Alarm(mote, FinishHearing) { AwaitsOthers = true };
     }
 
     // Neither sends nor listens. `mode` is the radio's power state, such as "off" or "idle".
@@ -44,6 +44,7 @@ public sealed class Transceiver
         sent.At(Outgoing.End);
         mote.Power.SetRadio("tx", TxDbm);
         Medium.Send(mote, Outgoing, ++framesSent);
+        Sending?.Invoke();
     }
 
     // For a chip with no frame buffer. The frame starts after the turnaround, grows with each Feed, and ends
@@ -60,6 +61,7 @@ public sealed class Transceiver
         };
         mote.Power.SetRadio("tx", TxDbm);
         Medium.Send(mote, Outgoing, ++framesSent);
+        Sending?.Invoke();
     }
 
     // The byte that has just begun. The air stays taken for one more, until the sender says otherwise.
@@ -77,7 +79,7 @@ public sealed class Transceiver
     }
 
     // As ChannelClear, at a time that is at most 128 microseconds past.
-    public bool ClearAt(long time) => !Busy(time, time + 1, null);
+    public bool ClearAt(long time) => !Busy(time, time + 1, null, seenAt: mote.Now);
 
     public Phy Phy
     {
@@ -109,7 +111,10 @@ public sealed class Transceiver
     public bool ChannelClear => ClearAt(mote.Now);
 
     // Whether another frame has overlapped the incoming one so far.
-    public bool Disturbed => Busy(Onset(Incoming), mote.Now, Incoming);
+    public bool Disturbed => Busy(Onset(Incoming), mote.Now, Incoming, seenAt: mote.Now);
+
+    // It has begun to turn around for a frame.
+    public event Action Sending;
 
     public event Action SyncSent;
 
@@ -123,24 +128,22 @@ public sealed class Transceiver
     internal void Arrive(AirFrame frame, bool lost)
     {
         var oldest = Math.Min(Incoming == null ? Ps.Never : Onset(Incoming), mote.Now - phy.AirTime(0));
-        arrivals.RemoveAll(old => old.End < oldest);
+        arrivals.RemoveAll(old => old.EndSeenAt(oldest) < oldest);
         arrivals.Add(frame);
         // Even a lost frame sets an alarm, which keeps the clock of a sleeping mote moving for the line above.
-        mote.At(frame.SyncEnd, () =>
-        {
-            if(!lost)
-            {
-                Synchronise(frame);
-            }
-        });
+        new Alarm(mote, lost ? Pass : () => Synchronise(frame)) { Rank = Alarm.RankOf(frame.Sender) }.At(frame.SyncEnd);
     }
 
     internal Medium Medium { get; set; }
 
+    private static void Pass()
+    {
+    }
+
     private void Synchronise(AirFrame frame)
     {
         var ready = ListeningFrom <= Onset(frame) + (long)(phy.SpareBytes * phy.ByteTime);
-        if(ready && Incoming == null && frame.Channel == Channel && frame.End > mote.Now
+        if(ready && Incoming == null && frame.Channel == Channel && frame.EndSeenAt(mote.Now) > mote.Now
             && Recognises?.Invoke(frame) != false)
         {
             Incoming = frame;
@@ -153,7 +156,7 @@ public sealed class Transceiver
     {
         var frame = Incoming;
         Incoming = null;
-        var intact = !frame.Cut && !Busy(Onset(frame), frame.End, frame);
+        var intact = !frame.Cut && !Busy(Onset(frame), frame.End, frame, seenAt: Ps.Never);
         if(intact)
         {
             frame.HeardBy.Add(mote.Id);
@@ -172,11 +175,12 @@ public sealed class Transceiver
 
     private long SyncTime => phy.SyncBytes * phy.ByteTime;
 
-    private bool Busy(long from, long to, AirFrame except)
+    private bool Busy(long from, long to, AirFrame except, long seenAt)
     {
         foreach(var frame in arrivals)
         {
-            if(frame != except && frame.Channel == Channel && Math.Max(frame.Start, from) < Math.Min(frame.End, to))
+            var overlaps = Math.Max(frame.Start, from) < Math.Min(frame.EndSeenAt(seenAt), to);
+            if(overlaps && frame != except && frame.Channel == Channel)
             {
                 return true;
             }
@@ -190,12 +194,12 @@ public sealed class Transceiver
         if(Outgoing?.Stream is { } stream)
         {
             var whole = (int)(Math.Max(0, mote.Now - Outgoing.Start) / phy.ByteTime);
-            Outgoing.End = Outgoing.Start + whole * phy.ByteTime;
+            Outgoing.StopEarly(Outgoing.Start + whole * phy.ByteTime, mote.Now + phy.Turnaround, cut: false);
             Outgoing.Data = [.. stream.Take(whole).Skip(phy.SyncBytes + phy.HeaderBytes)];
         }
         else
         {
-            Outgoing?.CutAt(mote.Now);
+            Outgoing?.StopEarly(mote.Now, mote.Now + phy.Turnaround, cut: true);
         }
         Outgoing = null;
         ListeningFrom = Ps.Never;

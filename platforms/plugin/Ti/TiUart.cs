@@ -4,7 +4,7 @@ using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The PL011-style UART of the CC2538 and the CC26xx. A byte takes as long as its divisors and its format say.
-// Whatever it sends goes to the mote's console. What is typed there reaches the one that has `takesInput`.
+// With no device attached, what it sends goes to the console. What is typed there reaches the one that has `takesInput`.
 public sealed class TiUart : MotePeripheral
 {
     public TiUart(Mote mote, int fifoBytes, bool takesInput = true) : base(mote)
@@ -12,10 +12,8 @@ public sealed class TiUart : MotePeripheral
         this.fifoBytes = fifoBytes;
         shifted = new Alarm(mote, FinishByte);
         timeout = new Alarm(mote, () => Raise(RIS.RTRIS));
-        if(takesInput)
-        {
-            mote.Serial.Typed += Receive;
-        }
+        line = takesInput ? mote.Wiring.AddConsole("UART0") : mote.Wiring.AddUart("UART1", mote.Serial.Receive);
+        line.Received += Receive;
     }
 
     // A chip also calls this when the UART loses its power.
@@ -159,7 +157,7 @@ public sealed class TiUart : MotePeripheral
         }
         else
         {
-            Mote.Serial.Print(value);
+            line.Send(value);
         }
     }
 
@@ -232,6 +230,7 @@ public sealed class TiUart : MotePeripheral
     private int ReceiveLevel => HasFifos ? Level(IFLS.RXIFLSEL) : 1;
 
     private readonly int fifoBytes;
+    private readonly UartLine line;
     private readonly Alarm shifted, timeout;
     private readonly Queue<byte> sending = new(), received = new();
     private byte? shifting;

@@ -183,7 +183,7 @@ public sealed partial class Cc2420
 
     private int Threshold => Get(Registers.IOCFG0, FIFOP_THR);
 
-    private readonly Cc2420ReceiveFifo received;
+    private readonly ReceiveFifo received;
 
     // The last frame, while it can still be acknowledged.
     private byte[] lastGood;

@@ -13,7 +13,7 @@ public sealed partial class Cc2420
         this.cpu = cpu;
         air = new Transceiver(mote, Phy.Ieee802154);
         security = new Cc2420Security(mote, Ram);
-        received = new Cc2420ReceiveFifo(Ram);
+        received = new ReceiveFifo(Ram.AsMemory(RXFIFO_RAM, FifoSize));
         assessment = new ChannelAssessment(mote, FrameDbm, NoiseDbm);
         crystalStarted = new Alarm(mote, () => SetCrystal(true));
         decrypted = new Alarm(mote, ShowFifo);

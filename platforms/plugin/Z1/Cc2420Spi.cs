@@ -3,12 +3,11 @@ using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The CC2420's serial interface (SWRS041, section 13): strobes, registers, RAM and the two FIFOs.
-public sealed class Cc2420Spi(Cc2420 radio)
+public sealed class Cc2420Spi(Cc2420 radio) : ISpiDevice
 {
-    // The byte that it shifts out while `value` shifts in.
     public byte Exchange(byte value)
     {
-        if(!selected || !radio.IsPowered)
+        if(!radio.IsPowered)
         {
             return 0;
         }
@@ -35,15 +34,7 @@ public sealed class Cc2420Spi(Cc2420 radio)
         }
     }
 
-    public bool Selected
-    {
-        get => selected;
-        set
-        {
-            selected = value;
-            count = value ? count : 0;
-        }
-    }
+    public void Select(bool selected) => count = 0;
 
     private byte TakeCommand(byte value)
     {
@@ -85,7 +76,7 @@ public sealed class Cc2420Spi(Cc2420 radio)
 
     // `count` is of the bytes of this command so far.
     private int command, count, address;
-    private bool selected, readsRam;
+    private bool readsRam;
 
     // The first byte of a command, and the second of an access to RAM.
     private const int RamAccess = 0x80, ReadRegister = 0x40, RegisterAddress = 0x3F, AddressInBank = 0x7F;

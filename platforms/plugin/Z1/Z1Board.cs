@@ -24,26 +24,30 @@ public sealed class Z1Board : MotePeripheral
         var flags0 = new Msp430InterruptFlags(
             mote, cpu, IE2, IFG2, UCAxTXIFG | UCBxTXIFG,
             (USCIAB0TX_VECTOR, UCAxTXIFG | UCBxTXIFG), (USCIAB0RX_VECTOR, UCAxRXIFG | UCBxRXIFG));
-        var console = new Msp430Usci(mote, cpu, clocks, flags0, UCA0CTL0, UCAxRXIFG);
-        console.Sent += mote.Serial.Print;
-        mote.Serial.Typed += console.Receive;
+        var wiring = mote.Wiring;
+        _ = new Msp430Usci(mote, cpu, clocks, flags0, UCA0CTL0, UCAxRXIFG)
+        {
+            Line = wiring.AddConsole("USCI_A0"),
+            Spi = wiring.AddSpi("USCI_A0"),
+        };
 
         // In I2C mode, which is what the Z1 has USCI_B1 for, both of its data flags raise the transmit vector.
         var flags1 = new Msp430InterruptFlags(
             mote, cpu, UC1IE, UC1IFG, UCAxTXIFG | UCBxTXIFG,
             (USCIAB1TX_VECTOR, UCAxTXIFG | UCBxTXIFG | UCBxRXIFG), (USCIAB1RX_VECTOR, UCAxRXIFG));
-        var spare = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG);
-        spare.Sent += _ =>
-            mote.Warn("sent on USCI_A1, where no device is modelled. Nothing answers, and no current is counted");
-        var i2c = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA, ADXL345, TMP102);
-        i2c.Sent += _ => mote.Missing("sent on USCI_B1 as SPI, where no device is modelled and every answer is 0");
+        _ = new Msp430Usci(mote, cpu, clocks, flags1, UCA1CTL0, UCAxRXIFG)
+        {
+            Line = wiring.AddUart("USCI_A1"),
+            Spi = wiring.AddSpi("USCI_A1"),
+        };
+        _ = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA) { Spi = wiring.AddSpi("USCI_B1") };
+        wiring.I2c.Attach(new Z1Sensor(mote, ADXL345), ADXL345);
+        wiring.I2c.Attach(new Z1Sensor(mote, TMP102), TMP102);
 
-        radio = new Cc2420Spi(WireRadio());
-        flash = new Z1SerialFlash(mote);
-        Port(3).OutputsChanged += () => radio.Selected = Port(3).DrivesLow(P3_CSn);
-        Port(4).OutputsChanged += () => flash.Selected = Port(4).DrivesLow(P4_FLASH_CS);
-        var spi = new Msp430Usci(mote, cpu, clocks, flags0, UCB0CTL0, UCBxRXIFG);
-        spi.Slave = Exchange;
+        var spi = wiring.AddSpi("USCI_B0");
+        spi.Attach(new Cc2420Spi(WireRadio()), PortIndex(3), P3_CSn);
+        spi.Attach(new Z1SerialFlash(mote), PortIndex(4), P4_FLASH_CS);
+        _ = new Msp430Usci(mote, cpu, clocks, flags0, UCB0CTL0, UCBxRXIFG) { Spi = spi };
 
         // The user's button pulls its pin low.
         Port(2).Apply(P2_BUTTON, true);
@@ -78,25 +82,16 @@ public sealed class Z1Board : MotePeripheral
             }
         };
         p4.OutputsChanged += () => chip.Supply(regulator: p4.DrivesHigh(P4_VREG_EN), reset: p4.DrivesLow(P4_RESETn));
+        Mote.LostPower += () => chip.Supply(regulator: false, reset: true);
         return chip;
     }
 
-    // One byte on USCI_B0's SPI bus.
-    private byte Exchange(byte value)
-    {
-        if(!radio.Selected && !flash.Selected)
-        {
-            Mote.Missing("sent on USCI_B0 with neither the radio nor the flash selected, so that every answer is 0");
-        }
-        return (byte)(radio.Exchange(value) | flash.Exchange(value));
-    }
+    private Msp430Port Port(int number) => ports[PortIndex(number)];
 
-    private Msp430Port Port(int number) => ports[number - 1];
+    private static int PortIndex(int number) => number - 1;
 
     private readonly Msp430Core cpu;
     private readonly Msp430Port[] ports;
-    private readonly Cc2420Spi radio;
-    private readonly Z1SerialFlash flash;
 
     // Each signal's pin within its port.
     private const int P1_FIFOP = 2, P1_FIFO = 3, P1_CCA = 4, P2_BUTTON = 5, P3_CSn = 0;

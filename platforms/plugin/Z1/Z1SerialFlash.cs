@@ -2,15 +2,16 @@ namespace Antmicro.Renode.Peripherals.Motewatt;
 
 // The M25P16: 2 MB of flash on the SPI bus. It holds the node's id where Contiki's tools burn it.
 // Writing and erasing take the datasheet's typical times.
-public sealed class Z1SerialFlash(Mote mote)
+public sealed class Z1SerialFlash : ISpiDevice
 {
-    // The byte that it shifts out while `value` shifts in.
+    public Z1SerialFlash(Mote mote)
+    {
+        this.mote = mote;
+        mote.LostPower += () => (writable, isPoweredDown, busyUntil) = (false, false, 0);
+    }
+
     public byte Exchange(byte value)
     {
-        if(!selected)
-        {
-            return 0;
-        }
         if(++count == 1)
         {
             command = Accepts((Commands)value) ? (Commands)value : Commands.Ignored;
@@ -41,18 +42,14 @@ public sealed class Z1SerialFlash(Mote mote)
         }
     }
 
-    public bool Selected
+    public void Select(bool selected)
     {
-        get => selected;
-        set
+        // Without power it finishes nothing.
+        if(!selected && count > 0 && mote.IsOn)
         {
-            if(selected && !value && count > 0)
-            {
-                Finish();
-            }
-            selected = value;
-            count = value ? count : 0;
+            Finish();
         }
+        count = 0;
     }
 
     private void Finish()
@@ -132,12 +129,14 @@ public sealed class Z1SerialFlash(Mote mote)
         }
     }
 
+    private readonly Mote mote;
+
     // By number. A page that is not here is erased.
     private readonly Dictionary<int, byte[]> pages = [];
     private Commands command;
     private int count, address, protection;
     private long busyUntil;
-    private bool selected, writable, isPoweredDown, holdsId = true;
+    private bool writable, isPoweredDown, holdsId = true;
 
     private static ReadOnlySpan<byte> Identity => [0x20, 0x20, 0x15];
 

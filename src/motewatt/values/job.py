@@ -27,6 +27,17 @@ class PinInput:
 
 
 @dataclass(frozen=True)
+class PowerInput:
+    """The node's supply goes, or comes back. It then starts from cold."""
+
+    time_ns: int
+    on: bool
+
+
+Input = SerialInput | PinInput | PowerInput
+
+
+@dataclass(frozen=True)
 class FunctionPhase:
     """Open from a call of the function until it returns."""
 
@@ -85,7 +96,7 @@ class NodeSetup:
     drift_ppm: float = 0.0
     """Of the 32 kHz crystal."""
     power_on_ns: int = 0
-    inputs: tuple[SerialInput | PinInput, ...] = ()
+    inputs: tuple[Input, ...] = ()
     phases: tuple[FunctionPhase | PinPhase, ...] = ()
     profile: bool = False
     """Whether to count cycles by function."""

@@ -19,7 +19,7 @@ class _Record(BaseModel):
 
 
 class State(_Record):
-    """A joint power state. `cpu` is one of the board's `cpu_states`."""
+    """A joint power state. `cpu` is one of the board's `cpu_states`, or `off` while it has no supply."""
 
     cpu: str
     radio: str = "off"
@@ -37,6 +37,8 @@ class Phase(_Record):
     start_ns: int
     times_ns: tuple[int, ...]
     """One entry for each of the node's `states`."""
+    loads_ns: dict[str, int] = {}
+    """How long each named load was on, such as a peripheral's clock. Loads overlap the states and each other."""
 
     @property
     def duration_ns(self) -> int:

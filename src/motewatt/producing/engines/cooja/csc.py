@@ -12,7 +12,7 @@ from elftools.elf.elffile import ELFFile
 from motewatt.errors import PointSkipped
 from motewatt.values.engines import abilities_of
 from motewatt.values.image import Image
-from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinInput, PinPhase, SerialInput
+from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinInput, PinPhase, PowerInput, SerialInput
 
 MARKER_PORT = 5
 LAST_LINE = "END"
@@ -57,6 +57,8 @@ def _obstacle(job: Job, node: NodeSetup) -> str | None:
         return f"has only the timing `{'` and `'.join(can.timings)}`. Leave `timing` out"
     if node.profile and not can.profiles:
         return "gives no energy by function. Leave `profile` out"
+    if any(isinstance(given, PowerInput) for given in node.inputs):
+        return "cannot switch a mote off. Leave that out"
     if node.drift_ppm and not can.drifts:
         return "cannot let a mote's 32 kHz crystal drift. Leave the drift out"
     if node.coprocessor:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from motewatt.errors import PointFailed
 from motewatt.producing.engines.protocol import EngineOptions, Scripts
+from motewatt.producing.engines.renode.live import RenodeRun
 from motewatt.producing.engines.renode.monitor import CommandError, Monitor, MonitorLate, MonitorLost
 from motewatt.producing.engines.renode.script import TRACE_FILE, script
 from motewatt.tools.cache.holds import Scratch
@@ -31,7 +32,7 @@ class RenodeEngine:
         self._lock = threading.RLock()
         self._closed = False
         self._scratch: Scratch | None = None
-        self._machines = 0
+        self._machines = self._jobs = 0
         self.monitor: Monitor | None = None
         self.stepping_cpu_s = 0.0
         """What the last job spent on simulating, without setting up its machines."""
@@ -53,6 +54,21 @@ class RenodeEngine:
             except MonitorLost as error:
                 yield PointFailed(str(error))
 
+    def start(self, job: Job) -> RenodeRun:
+        monitor, folder = self._lay_out(job, self.scripts(job) | {"run.resc": script(job, paused=True)})
+        number = self._jobs
+
+        def command(*commands: str) -> str:
+            if number != self._jobs:
+                raise PointFailed("This run has ended, since its simulator has started another.")
+            try:
+                return " ".join(monitor.run(*commands, time_limit_s=self._options.time_limit_s))
+            except (CommandError, MonitorLost) as error:
+                raise PointFailed(str(error)) from None
+
+        command("Clear", "include @run.resc")
+        return RenodeRun(command, lambda: _read_trace(folder))
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -67,6 +83,16 @@ class RenodeEngine:
             return self._run(job, scripts)
 
     def _run(self, job: Job, scripts: Scripts) -> Trace:
+        """The script starts the network, runs it to its end and finishes it, as a RenodeRun would."""
+        monitor, folder = self._lay_out(job, scripts)
+        output = monitor.run("Clear", "include @run.resc", time_limit_s=self._options.time_limit_s)
+        stepping = re.search(r"Stepping took ([\d.]+) CPU", " ".join(output))
+        if not stepping:
+            raise CommandError(" ".join(output))
+        self.stepping_cpu_s = float(stepping[1])
+        return _read_trace(folder)
+
+    def _lay_out(self, job: Job, scripts: Scripts) -> tuple[Monitor, Path]:
         with self._lock:
             monitor, folder = self._warm()
             for image in job.images:
@@ -75,12 +101,8 @@ class RenodeEngine:
             for name, text in scripts.items():
                 (folder / name).write_text(text, encoding="utf-8")
         self._machines += len(job.nodes)
-        output = monitor.run("Clear", "include @run.resc", time_limit_s=self._options.time_limit_s)
-        stepping = re.search(r"Stepping took ([\d.]+) CPU", " ".join(output))
-        if not stepping:
-            raise CommandError(" ".join(output))
-        self.stepping_cpu_s = float(stepping[1])
-        return Trace.model_validate_json((folder / TRACE_FILE).read_bytes())
+        self._jobs += 1
+        return monitor, folder
 
     def _warm(self) -> tuple[Monitor, Path]:
         if self._closed:
@@ -105,6 +127,10 @@ class RenodeEngine:
         if self._scratch:
             self._scratch.remove()
         self.monitor = self._scratch = None
+
+
+def _read_trace(folder: Path) -> Trace:
+    return Trace.model_validate_json((folder / TRACE_FILE).read_bytes())
 
 
 @functools.cache

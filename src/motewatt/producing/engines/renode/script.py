@@ -7,7 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from motewatt.values.image import Image
-from motewatt.values.job import FunctionPhase, Job, LeakProbe, NodeSetup, SerialInput
+from motewatt.values.job import (
+    FunctionPhase,
+    Input,
+    Job,
+    LeakProbe,
+    NodeSetup,
+    PinInput,
+    PowerInput,
+    SerialInput,
+)
 
 TRACE_FILE = "replay.json"
 
@@ -32,7 +41,7 @@ class Command:
         return " ".join([self.target, self.member, *map(_argument, self.arguments)])
 
 
-def script(job: Job, extra: Sequence[Command] = ()) -> str:
+def script(job: Job, extra: Sequence[Command] = (), *, paused: bool = False) -> str:
     """It runs from the job's own folder, and holds no text of the user's other than as hex.
 
     Every node also gets the `extra` commands, with which tests and benchmarks reach into the plug-in.
@@ -49,11 +58,26 @@ def script(job: Job, extra: Sequence[Command] = ()) -> str:
             f"sysbus LoadELF @../../firmware/{node.image.file_name}",
             *map(str, (*_setup(node, job), *extra, *reaches[node.id])),
         ]
+    verb, trace = ("Start", "") if paused else ("Run", f' "{TRACE_FILE}"')
     if job.measure_from_ns is None:
-        run = f"RunMotes {job.seed} {job.limit_ns}"
+        run = f"{verb}Motes {job.seed} {job.limit_ns}"
     else:
-        run = f"RunMotesBetween {job.seed} {job.measure_from_ns} {job.limit_ns}"
-    return "\n".join([*lines, "", f'emulation {run} "{TRACE_FILE}"', ""])
+        run = f"{verb}MotesBetween {job.seed} {job.measure_from_ns} {job.limit_ns}"
+    return "\n".join([*lines, "", f"emulation {run}{trace}", ""])
+
+
+def input_commands(node: int, given: Input) -> list[str]:
+    return [f'mach set "node{node:d}"', str(_input(given))]
+
+
+def _input(given: Input) -> Command:
+    match given:
+        case SerialInput():
+            return Command("mote", "TypeAt", (given.time_ns, given.data))
+        case PinInput():
+            return Command("mote", "ApplyPinAt", (given.time_ns, given.port, given.pin, given.level))
+        case PowerInput():
+            return Command("mote", "SwitchAt", (given.time_ns, given.on))
 
 
 def _setup(node: NodeSetup, job: Job) -> Iterator[Command]:
@@ -64,11 +88,7 @@ def _setup(node: NodeSetup, job: Job) -> Iterator[Command]:
         yield Command("mote", "PowerOnNs", (node.power_on_ns,))
     for address, data in node.memory_by_address():
         yield Command("mote", "Load", (address, data))
-    for event in node.inputs:
-        if isinstance(event, SerialInput):
-            yield Command("mote", "TypeAt", (event.time_ns, event.data))
-        else:
-            yield Command("mote", "ApplyPinAt", (event.time_ns, event.port, event.pin, event.level))
+    yield from map(_input, node.inputs)
     if node.profile or any(isinstance(phase, FunctionPhase) for phase in node.phases):
         yield Command("mote", "Profile", (_ranges(*(function.range for function in node.image.functions)),))
     for phase in node.phases:

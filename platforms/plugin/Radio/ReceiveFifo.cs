@@ -1,25 +1,28 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
-
 namespace Antmicro.Renode.Peripherals.Motewatt;
 
-// The CC2420's RXFIFO: a ring in its RAM that holds frames, each led by its length. The last may still be coming in.
-public sealed class Cc2420ReceiveFifo(byte[] ram)
+// A radio's RX FIFO: a ring in its RAM that holds frames, each led by its length. The last may still be coming in.
+// The ring starts afresh at a flush.
+public sealed class ReceiveFifo(Memory<byte> ring)
 {
     public void Flush()
     {
         written = read = complete = frameStart = frameEnd = 0;
         Overflowed = false;
+        ends.Clear();
     }
 
-    public void Add(byte value)
+    // False from the byte that finds it full, until a flush.
+    public bool Add(byte value)
     {
-        Overflowed |= Count == FifoSize;
+        Overflowed |= Count == ring.Length;
         if(!Overflowed)
         {
             At(written++) = value;
         }
+        return !Overflowed;
     }
 
+    // 0 if it is empty.
     public byte Take()
     {
         if(Count == 0)
@@ -27,15 +30,24 @@ public sealed class Cc2420ReceiveFifo(byte[] ram)
             return 0;
         }
         FindFirstFrame();
-        return At(read++);
+        var value = At(read++);
+        HasJustEmptiedFrame = false;
+        while(ends.TryPeek(out var end) && end <= read)
+        {
+            HasJustEmptiedFrame = ends.Dequeue() == read;
+        }
+        return value;
     }
 
-    public void EndFrame() => complete = written;
+    public void EndFrame() => ends.Enqueue(complete = written);
 
     // Drops what there is of the frame that is coming in.
-    public void RejectFrame()
+    public void RejectFrame() => Drop((int)(written - complete));
+
+    // Takes back the last bytes, as far as they have not been read.
+    public void Drop(int bytes)
     {
-        written = Math.Max(complete, read);
+        written = Math.Max(written - bytes, read);
         frameEnd = frameStart >= complete ? read : frameEnd;
     }
 
@@ -67,10 +79,16 @@ public sealed class Cc2420ReceiveFifo(byte[] ram)
 
     public int Count => (int)(written - read);
 
+    // The byte that Take would give. In an empty ring, whatever was there before.
+    public byte First => At(read);
+
     public bool HoldsWholeFrame => read < complete;
 
+    // The latest Take gave the last byte of a whole frame.
+    public bool HasJustEmptiedFrame { get; private set; }
+
     // Later frames have overwritten the part of the first that was read.
-    public bool FirstFrameIsDamaged => written - (frameStart + 1) > FifoSize;
+    public bool FirstFrameIsDamaged => written - (frameStart + 1) > ring.Length;
 
     public bool Overflowed { get; private set; }
 
@@ -79,12 +97,15 @@ public sealed class Cc2420ReceiveFifo(byte[] ram)
         if(read >= frameEnd && Count > 0)
         {
             frameStart = read;
-            frameEnd = read + 1 + (At(read) & FRAME_LENGTH);
+            frameEnd = read + 1 + (At(read) & LengthMask);
         }
     }
 
-    private ref byte At(long position) => ref ram[RXFIFO_RAM + position % FifoSize];
+    private ref byte At(long position) => ref ring.Span[(int)(position % ring.Length)];
 
-    // Counts of bytes since the last flush. Those before `complete` belong to whole frames.
+    // Counts of bytes since the last flush. Those before `complete` belong to whole frames, which end at `ends`.
+    private readonly Queue<long> ends = [];
     private long written, read, complete, frameStart, frameEnd;
+
+    private const int LengthMask = 0x7F;
 }
