@@ -1,7 +1,9 @@
 using System.Text;
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Benchmarks;
 
 public static class SiliconCommands
 {

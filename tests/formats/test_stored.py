@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 
 import motewatt
+from motewatt.producing.engines.renode.monitor import Monitor
+from motewatt.tools.toolchain.plugin import ensure_plugin
+from motewatt.values.trace import Trace
 
 FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/scenario.yaml"))
 each_format = pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
@@ -50,3 +53,22 @@ def test_stored_measurements_give_the_same_claims(cli, stored, tmp_path):
     old, new = (pd.read_csv(path / "claims.csv") for path in (stored / "measured", folder))
     assert new.iloc[:, : len(old.columns)].drop(columns="cause").equals(old.drop(columns="cause"))
     assert "Cycles: " in new["cause"][1]
+
+
+@each_format
+def test_a_stored_point_still_replays(cli, stored, tmp_path):
+    (old,) = shutil.copytree(stored / "measured", tmp_path / "measured").glob("points/*/trace.json.gz")
+    assert cli("renode", old.with_name("run.resc"))[0] == 0
+    (now,) = Trace.model_validate_json(old.with_name("replay.json").read_bytes()).nodes
+    (then,) = Trace.unpack(old.read_bytes()).nodes
+    assert (now.run, now.phases, now.serial) == (then.run, then.phases, then.serial)
+
+
+def test_the_platforms_of_format_1_still_load(tmp_path):
+    monitor = Monitor(ensure_plugin(), shutil.copytree(Path(__file__).with_name("platforms-1"), tmp_path / "p"))
+    try:
+        for board in ("cc1310", "cc2538", "cc2650", "mica2", "uno", "z1"):
+            commands = ("Clear", "mach create", f"machine LoadPlatformDescription @{board}.repl", "mote Id")
+            assert monitor.run(*commands)[-1] == "0x00000001"
+    finally:
+        monitor.close()

@@ -84,7 +84,7 @@ READ_THERMOMETER = {
 
 @pytest.mark.parametrize("board", READ_THERMOMETER)
 def test_one_of_renodes_sensors_answers_on_every_boards_i2c(run_with, board):
-    repl = "thermometer: Sensors.TMP103 @ mote new Motewatt.OnI2c { address: 0x70 }"
+    repl = "thermometer: Sensors.TMP103 @ mote new Motes.Buses.OnI2c { address: 0x70 }"
     trace = run_with(board, READ_THERMOMETER[board], repl, ["mote.thermometer Temperature 42"])
     assert trace.nodes[0].serial[0].text == "2a"
     assert not [warning for warning in trace.warnings if "answer" in warning.text]
@@ -117,7 +117,7 @@ SPI = {
 @pytest.mark.parametrize("board", SPI)
 def test_one_of_renodes_devices_answers_on_spi_while_it_is_selected(run_with, board):
     (bus, port, pin), setup, level, exchange = SPI[board]
-    repl = f'echo: SPI.SPILoopback @ mote new Motewatt.OnSpi {{ bus: "{bus}"; port: {port}; pin: {pin} }}'
+    repl = f'echo: SPI.SPILoopback @ mote new Motes.Buses.OnSpi {{ bus: "{bus}"; port: {port}; pin: {pin} }}'
     body = f"{setup} {level.format(0)}; {exchange.format(0x5A)} {level.format(1)}; {exchange.format(0x5A)}"
     trace = run_with(board, body, repl)
     assert trace.nodes[0].serial[0].text == "5a" + ("ff" if board == "uno" else "00")
@@ -125,7 +125,7 @@ def test_one_of_renodes_devices_answers_on_spi_while_it_is_selected(run_with, bo
 
 
 def test_a_device_on_a_uart_takes_the_consoles_place(run_with):
-    repl = 'console: UART.VirtualConsole @ mote new Motewatt.OnUart { line: "USART0" }'
+    repl = 'console: UART.VirtualConsole @ mote new Motes.Buses.OnUart { line: "USART0" }'
     body = 'B(0xC1) |= 0x10; print("x"); while (!(B(0xC0) & 0x80)) {} B(0x27) = B(0x28) = B(0xC6) == 0x78;'
     trace = run_with("uno", body, repl, ["mote.console Echo true"], phases=(PinPhase("echoed", 2, 0),))
     assert (trace.nodes[0].serial, list(trace.nodes[0].phases)) == ((), ["echoed"])
@@ -138,8 +138,8 @@ def test_a_device_on_a_uart_takes_the_consoles_place(run_with):
         ("extra: UART.PL011 @ sysbus 0x60000000", "PL011 cannot work in motewatt"),
         ("extra: Timers.NRF52840_Timer @ sysbus 0x60000000\n    numberOfEvents: 4", "Renode's timers"),
         ("extra: Miscellaneous.LED @ sysbus", "nothing drives it"),
-        ("extra: SPI.SPILoopback @ mote new Motewatt.OnI2c { address: 1 }", "is not an I2C device"),
-        ('extra: UART.VirtualConsole @ mote new Motewatt.OnUart { line: "X" }', "It has: UART0, UART1"),
+        ("extra: SPI.SPILoopback @ mote new Motes.Buses.OnI2c { address: 1 }", "is not an I2C device"),
+        ('extra: UART.VirtualConsole @ mote new Motes.Buses.OnUart { line: "X" }', "It has: UART0, UART1"),
     ],
 )
 def test_what_cannot_work_is_refused_as_the_platform_loads(run_with, repl, said):

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The cycle counter of the Data Watchpoint and Trace unit (ARMv7-M Architecture Reference Manual, C1.8).
 // It is part of the core, so it needs no entry in a .repl file. It does not count while the core sleeps.

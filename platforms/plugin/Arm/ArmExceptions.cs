@@ -1,6 +1,6 @@
 using System.Numerics;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // Which exceptions are enabled, pending and active, and which comes next (ARMv7-M Architecture Reference Manual, B1.5).
 // Sets are in words of 32. Word 0 holds the system exceptions, and word n + 1 is the NVIC's register n.

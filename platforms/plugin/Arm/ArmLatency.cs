@@ -1,6 +1,6 @@
 using System.Numerics;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The cycles of the instructions that end early on small operands, as CMEmu's authors measured them.
 internal static class ArmLatency

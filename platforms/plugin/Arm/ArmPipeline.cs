@@ -1,7 +1,7 @@
 using System.Runtime.CompilerServices;
 using static System.Math;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // When each instruction runs on the Cortex-M3's three stages: fetch, decode and execute.
 // It is not stepped cycle by cycle: it keeps the cycle at which each resource is next free.

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The 24-bit system timer (ARMv7-M Architecture Reference Manual, B3.3). It always counts the system clock.
 public sealed class ArmSysTick

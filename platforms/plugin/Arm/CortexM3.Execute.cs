@@ -1,14 +1,15 @@
 using System.Buffers.Binary;
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // What each instruction does (ARMv7-M Architecture Reference Manual, A7.7).
-public sealed partial class CortexM3
+public partial class CortexM3
 {
     [MethodImpl(Hot)]
-    protected override void Execute()
+    protected sealed override void Execute()
     {
         pipeline.Extend(Math.Max(0, Cycles - pipeline.Free));
         if(exceptions.Next != 0)

@@ -1,11 +1,12 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // Loads and stores. SRAM and flash are plain arrays; all else goes through the mote's bus.
-public sealed partial class CortexM3
+public partial class CortexM3
 {
     [MethodImpl(Inline)]
     private uint Address(in ThumbOp op) => r[op.Rn] + (r[op.Rm] << op.Amount) + op.Imm;

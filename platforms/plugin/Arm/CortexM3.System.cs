@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.ArmExceptions;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Arm.ArmExceptions;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // Exceptions, sleep and the special registers (ARMv7-M Architecture Reference Manual, B1.4, B1.5 and B5.2).
-public sealed partial class CortexM3
+public partial class CortexM3
 {
     // What is pending, or what masks it, has changed.
     internal void NoticeExceptions()
@@ -36,7 +37,7 @@ public sealed partial class CortexM3
 
     internal uint Ipsr => ipsr;
 
-    protected internal override void SwitchOff()
+    protected internal sealed override void SwitchOff()
     {
         base.SwitchOff();
         wakeRequested = true;

@@ -1,11 +1,12 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // What the kernel is told of the stack pointer, and of jumps to the reset handler.
-public sealed partial class CortexM3
+public partial class CortexM3
 {
-    protected internal override void SetStackWindow(uint floor, uint ceiling) =>
+    protected internal sealed override void SetStackWindow(uint floor, uint ceiling) =>
         (stackFloor, stackSpan) = (floor, ceiling - floor);
 
     [MethodImpl(Inline)]

@@ -1,12 +1,13 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // An ARMv7-M interpreter with the Cortex-M3's timing. Renode's own core runs translated blocks, and the hooks that would
 // show it every operand and address cost more than interpreting; benchmarks/hooks.py measures both.
 // A fault ends the run with its reason, so the fault handlers never run.
 // This file holds the state and what chips use. The other parts execute, reach memory, and take exceptions.
-public sealed partial class CortexM3 : MoteCore
+public partial class CortexM3 : MoteCore
 {
     // Flash is the MoteMemory at `flashAddress`. It has wait states only behind a `vims`.
     public CortexM3(Mote mote, Nvic nvic, double hz, uint flashAddress, Vims vims = null) : base(mote, hz)
@@ -19,7 +20,7 @@ public sealed partial class CortexM3 : MoteCore
         nvic.SysTick.Hz = hz;
     }
 
-    public override void Reset()
+    public sealed override void Reset()
     {
         var flashRegion = Mote.Bus.Find(flashStart);
         (flash, ram) = (flashRegion.Bytes, Mote.Bus.Find(RamStart).Bytes);
@@ -53,11 +54,11 @@ public sealed partial class CortexM3 : MoteCore
     public void AddNative(uint address, int cycles, Func<bool> step) => natives[address & ~1u] = (cycles, step);
 
     // R0 to R14.
-    public override uint GetRegister(int index) => r[index];
+    public sealed override uint GetRegister(int index) => r[index];
 
     public void SetRegister(int index, uint value) => r[index] = value;
 
-    public override InstructionClass Classify(uint address) => code.At(address).Kind switch
+    public sealed override InstructionClass Classify(uint address) => code.At(address).Kind switch
     {
         >= OpKind.Add and < OpKind.Mul => InstructionClass.Alu,
         >= OpKind.Mul and <= OpKind.Sdiv => InstructionClass.Multiply,
@@ -67,9 +68,9 @@ public sealed partial class CortexM3 : MoteCore
         _ => InstructionClass.Other,
     };
 
-    public override bool IsRegister(uint address) => address is (>= PeripheralStart and < PeripheralEnd) or >= SystemStart;
+    public sealed override bool IsRegister(uint address) => address is (>= PeripheralStart and < PeripheralEnd) or >= SystemStart;
 
-    public override string NameRegister(uint address) => Mote.Bus.Find(address)?.Peripheral is { } block
+    public sealed override string NameRegister(uint address) => Mote.Bus.Find(address)?.Peripheral is { } block
         ? $"{base.NameRegister(address)} of {block.GetType().Name}"
         : base.NameRegister(address);
 
@@ -78,11 +79,11 @@ public sealed partial class CortexM3 : MoteCore
 
     public ISleepControl SleepControl { get; set; }
 
-    public override uint Pc => pc;
+    public sealed override uint Pc => pc;
 
-    public override uint Sp => r[ThumbOp.Sp];
+    public sealed override uint Sp => r[ThumbOp.Sp];
 
-    public override int RegisterCount => 15;
+    public sealed override int RegisterCount => 15;
 
     // Whether an IT block skips the next instruction.
     public bool Skips => itState != 0 && !Holds(itState >> 4);

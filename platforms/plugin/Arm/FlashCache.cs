@@ -1,7 +1,7 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The wait states of the CC26xx's flash, for code and data alike, as CMEmu's authors found them on a CC2650.
 // Flash is read in lines of 8 bytes. A buffer holds the last line, and behind it is a cache of 4 ways and 256 sets.

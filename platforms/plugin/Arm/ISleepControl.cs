@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // A chip's power controller, as its Cortex-M3 sees it. It sets Mote.Power.Cpu in both directions.
 public interface ISleepControl

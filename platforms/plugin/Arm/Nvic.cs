@@ -1,11 +1,12 @@
 using Antmicro.Renode.Core;
-using static Antmicro.Renode.Peripherals.Motewatt.ArmExceptions;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Arm.ArmExceptions;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The Cortex-M3's system control space at 0xE000E000: the interrupt controller, SysTick and the control block
 // (ARMv7-M Architecture Reference Manual, B3.2 to B3.4). Its GPIO inputs are the interrupt lines.
-public sealed class Nvic : MotePeripheral, IGPIOReceiver
+public class Nvic : MotePeripheral, IGPIOReceiver
 {
     public Nvic(Mote mote) : base(mote) => SysTick = new ArmSysTick(mote, () => Raise(ArmExceptions.SysTick));
 

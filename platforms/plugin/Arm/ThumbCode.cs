@@ -1,7 +1,8 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // A mote's instructions, each decoded at its first use. Code in flash is taken not to change until the next reset;
 // code elsewhere is compared with memory each time.

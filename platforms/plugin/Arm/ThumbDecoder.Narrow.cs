@@ -1,6 +1,6 @@
-using static Antmicro.Renode.Peripherals.Motewatt.ThumbOp;
+using static Antmicro.Renode.Peripherals.Motes.Arm.ThumbOp;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The 16-bit encodings (ARMv7-M Architecture Reference Manual, A5.2).
 internal readonly partial struct ThumbDecoder

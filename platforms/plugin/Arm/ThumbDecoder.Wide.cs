@@ -1,7 +1,7 @@
 using System.Numerics;
-using static Antmicro.Renode.Peripherals.Motewatt.ThumbOp;
+using static Antmicro.Renode.Peripherals.Motes.Arm.ThumbOp;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The 32-bit encodings (ARMv7-M Architecture Reference Manual, A5.3). Bits 31 to 16 are the first halfword.
 internal readonly partial struct ThumbDecoder

@@ -1,7 +1,7 @@
 using System.Numerics;
-using static Antmicro.Renode.Peripherals.Motewatt.ThumbOp;
+using static Antmicro.Renode.Peripherals.Motes.Arm.ThumbOp;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // Decodes ARMv7-M without the DSP and floating-point extensions (ARMv7-M Architecture Reference Manual, A5).
 // This file builds the operations. The other two hold the 16-bit and the 32-bit encodings.

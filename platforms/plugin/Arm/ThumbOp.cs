@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // A decoded instruction. An operand that it lacks is the register Zero, and a result that it drops goes to Discard,
 // so MOV is an ORR and CMP a SUB. The decoder turns every use of the PC into a constant.

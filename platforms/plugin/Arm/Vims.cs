@@ -1,8 +1,10 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The CC26xx's Versatile Instruction Memory System: the flash cache and its line buffers (TI's hw_vims.h).
 // A change of mode takes no time here.
-public sealed class Vims(Mote mote) : MotePeripheral(mote)
+public class Vims(Mote mote) : MotePeripheral(mote)
 {
     public override void Reset() => Control(0);
 

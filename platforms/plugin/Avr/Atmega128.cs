@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Atmega128.Registers;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Avr.Atmega128.Registers;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The ATmega128L's peripherals, at the addresses and vectors of Atmel 2467 ("Register Summary", "Interrupts").
-public sealed class Atmega128 : IPeripheral
+public class Atmega128 : IPeripheral
 {
     public Atmega128(Mote mote, AvrCore cpu, MoteMemory eeprom = null)
     {

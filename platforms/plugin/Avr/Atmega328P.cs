@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Atmega328P.Registers;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Avr.Atmega328P.Registers;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The ATmega328P's peripherals, at the addresses and vectors of Atmel 8271 ("Register Summary", "Interrupts").
-public sealed class Atmega328P : IPeripheral
+public class Atmega328P : IPeripheral
 {
     public Atmega328P(Mote mote, AvrCore cpu, MoteMemory eeprom = null)
     {

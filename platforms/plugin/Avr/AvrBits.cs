@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // A peripheral's share of an I/O register, in place.
 public sealed class AvrBits

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The ATmega328P's system clock prescaler, which slows the core and every peripheral on its clock.
 public sealed class AvrClockPrescaler

@@ -1,9 +1,10 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The interpreter. Cycle counts are those of the instruction set summaries of the ATmega328P and ATmega128.
-public sealed unsafe partial class AvrCore
+public unsafe partial class AvrCore
 {
     // Runs until `limit`, or until an instruction has called out of the core. The state is in locals meanwhile.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]

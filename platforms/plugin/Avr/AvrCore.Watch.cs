@@ -1,11 +1,12 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // What the kernel is told of the stack pointer, and of jumps to address 0.
-public sealed partial class AvrCore
+public partial class AvrCore
 {
-    protected internal override void SetStackWindow(uint floor, uint ceiling) =>
+    protected internal sealed override void SetStackWindow(uint floor, uint ceiling) =>
         (stackFloor, stackCeiling) = (InData(floor), InData(ceiling));
 
     private int InData(uint address) => (int)(Math.Clamp(address, Ram.Start, Ram.End) - DataBase);

@@ -1,11 +1,12 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // An 8-bit AVR with a 16-bit program counter: its state, its interrupts and its faults.
 // `sram` is the whole data space: the registers, then the I/O addresses, then RAM.
-public sealed partial class AvrCore : MoteCore
+public partial class AvrCore : MoteCore
 {
     public AvrCore(Mote mote, MoteMemory flash, MoteMemory sram, uint frequency) : base(mote, frequency)
     {
@@ -22,7 +23,7 @@ public sealed partial class AvrCore : MoteCore
         }
     }
 
-    public override void Reset()
+    public sealed override void Reset()
     {
         code = new AvrInstruction[(flash.AsSpan().LastIndexOfAnyExcept(Erased) + 2) / 2];
         (first, hasStarted) = (Decode(0), false);
@@ -33,14 +34,14 @@ public sealed partial class AvrCore : MoteCore
         (pc, sp, spBeforeWrite, sreg, rampz, holdInterrupts) = (0, data.Length - 1, null, 0, 0, false);
     }
 
-    public override uint GetRegister(int index) => data[index];
+    public sealed override uint GetRegister(int index) => data[index];
 
-    public override InstructionClass Classify(uint address) => Decode((int)address / 2).Class;
+    public sealed override InstructionClass Classify(uint address) => Decode((int)address / 2).Class;
 
-    public override bool IsRegister(uint address) =>
+    public sealed override bool IsRegister(uint address) =>
         IsIo((int)(address - DataBase)) && !Enum.IsDefined((Registers)(address - DataBase));
 
-    public override string NameRegister(uint address) => $"the I/O register at 0x{address - DataBase:X}";
+    public sealed override string NameRegister(uint address) => $"the I/O register at 0x{address - DataBase:X}";
 
     // Raises or withdraws the request for a vector.
     public void Request(int vector, bool on)
@@ -54,13 +55,13 @@ public sealed partial class AvrCore : MoteCore
 
     public void Halt() => Sleep();
 
-    public override uint Pc => (uint)pc * 2;
+    public sealed override uint Pc => (uint)pc * 2;
 
-    public override uint Sp => DataBase + (uint)(spBeforeWrite ?? sp);
+    public sealed override uint Sp => DataBase + (uint)(spBeforeWrite ?? sp);
 
-    public override uint StackLow => Sp + 1;
+    public sealed override uint StackLow => Sp + 1;
 
-    public override int RegisterCount => 32;
+    public sealed override int RegisterCount => 32;
 
     public AvrIo Io { get; }
 
@@ -73,7 +74,7 @@ public sealed partial class AvrCore : MoteCore
     public Action SleepExecuted, RequestedAsleep, WdrExecuted;
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    protected override void Execute()
+    protected sealed override void Execute()
     {
         while(Cycles < StopAt)
         {

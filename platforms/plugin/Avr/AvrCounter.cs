@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The arithmetic of a timer's counter, which runs from 0 to Top and then wraps or, with DualSlope, counts back down.
 // From above Top it first runs on to `max`.

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // A decoded instruction of the AVRe+ set (Microchip DS40002198, "AVR Instruction Set Manual").
 // D is a register or an I/O address. R is the other register, a constant, or a mask. K is an address or an offset.

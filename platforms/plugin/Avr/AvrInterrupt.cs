@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // An interrupt's flag and its enable bit. The flag clears when the core takes the vector or a one is written
 // to it, unless it is `held`: then only its peripheral clears it.

@@ -1,6 +1,7 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The I/O registers, by data address. An AVR packs bits of several peripherals into one register,
 // so each maps its own bits: a read gathers them, and a write goes to all, the last to be mapped first.

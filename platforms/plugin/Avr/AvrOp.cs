@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // What an instruction does, once decoded. Instructions that differ only in an operand share one.
 public enum AvrOp : byte

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // One of INT0 to INT7 ("External Interrupts").
 public sealed class AvrPinInterrupt

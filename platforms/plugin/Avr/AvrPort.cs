@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // Eight pins. An input that nothing drives reads as its pull-up leaves it: high with one, and low without.
 public sealed class AvrPort

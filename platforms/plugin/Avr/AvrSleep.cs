@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The sleep modes ("Power Management and Sleep Modes"): which clocks stop, what wakes the core, and how soon.
 public sealed class AvrSleep

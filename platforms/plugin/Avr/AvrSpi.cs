@@ -1,6 +1,7 @@
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Utilities;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The SPI. As a slave it moves whole bytes when its master says so. As a master it keeps the time.
 public sealed class AvrSpi

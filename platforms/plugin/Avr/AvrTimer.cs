@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // A timer/counter of 8 or 16 bits. It does nothing tick by tick: it catches up when the firmware looks, and sets
 // an alarm for the next enabled interrupt. Output pins and the buffering of OCR are not modelled.

@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // A USART in its asynchronous mode: a buffered transmitter, and a receiver with a FIFO of two bytes.
 public sealed class AvrUsart

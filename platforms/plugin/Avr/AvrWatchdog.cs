@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The watchdog, which runs in every sleep mode, and the flags that tell its reset from power-on.
 // Any reset stops it, as the UNO's boot loader would.

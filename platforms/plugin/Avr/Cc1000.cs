@@ -1,9 +1,12 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The Mica2's radio (Chipcon CC1000, SWRS048) at 19.2 kbit/s. It is a modem with no buffer and no idea of frames:
 // it clocks the processor's SPI, and each byte is on the air as it is shifted. The receiver's bytes line up with
 // the sender's, and are zero where the chip would give noise. All motes share one frequency.
-public sealed class Cc1000 : IPeripheral
+public class Cc1000 : IPeripheral
 {
     public Cc1000(Mote mote, Atmega128 chip)
     {

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The CC1000's three-wire configuration interface, on the Mica2's PD4, PD6 and PD7. While PALE is low, seven bits
 // of address and a write bit are taken on PCLK's falling edges. Eight bits of data follow, in either direction.

@@ -1,13 +1,14 @@
 using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Org.BouncyCastle.Crypto;
 using Org.BouncyCastle.Crypto.Engines;
 using Org.BouncyCastle.Crypto.Parameters;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // An FPGA beside the Mica2 that holds one block cipher, after Rizvi, Pham, McDermott and Brown. It takes a command
 // byte and then a key or a block; after a block it computes, and offers the result. It is powered all the time.
-public sealed class Coprocessor(Mote mote, Atmega128 chip) : IPeripheral
+public class Coprocessor(Mote mote, Atmega128 chip) : IPeripheral
 {
     // Monitor: `cycles` of its `hz` make one block. A `baud` of 0 puts it on the parallel port.
     public void Attach(string cipher, int keyBytes, int cycles, int hz, int baud)

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // Eight data lines on port C, and one on PE4 that the mote toggles for each step. After a block's last byte, one
 // toggle asks to reverse the port and a second says that the mote has let go. The coprocessor then shows 0x80 once

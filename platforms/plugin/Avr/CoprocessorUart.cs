@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The coprocessor on USART 1, with eight data bits and one stop bit.
 public sealed class CoprocessorUart : ICoprocessorPort, IUartDevice

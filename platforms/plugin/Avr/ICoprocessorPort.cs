@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // The wires between the Mica2 and its coprocessor.
 public interface ICoprocessorPort

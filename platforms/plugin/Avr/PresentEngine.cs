@@ -2,7 +2,7 @@ using System.Buffers.Binary;
 using Org.BouncyCastle.Crypto;
 using Org.BouncyCastle.Crypto.Parameters;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Avr;
 
 // PRESENT with a 128-bit key (Bogdanov et al., 2007), for the coprocessor. BouncyCastle has the other two.
 public sealed class PresentEngine : IBlockCipher

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // The devices on an I2C master, by their addresses of 7 bits.
 public sealed class I2cBus

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // A slave on an I2C bus. The master keeps the time.
 public interface II2cDevice

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // A slave on an SPI bus.
 public interface ISpiDevice

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // What is at the other end of a UART.
 public interface IUartDevice

@@ -1,10 +1,10 @@
 using Antmicro.Renode.Core.Structure;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // Where a .repl file attaches a device. The names of a board's buses are in an error that names a wrong one.
 
-// `thermometer: Sensors.TMP103 @ mote new Motewatt.Buses.OnI2c { address: 0x70 }`
+// `thermometer: Sensors.TMP103 @ mote new Motes.Buses.OnI2c { address: 0x70 }`
 public sealed record OnI2c : IRegistrationPoint
 {
     public OnI2c(uint address) => Address = address;
@@ -14,7 +14,7 @@ public sealed record OnI2c : IRegistrationPoint
     public string PrettyString => $"I2C address 0x{Address:X2}";
 }
 
-// `@ mote new Motewatt.Buses.OnSpi { bus: "SSI0"; port: 0; pin: 20 }`, with the pin of its chip select.
+// `@ mote new Motes.Buses.OnSpi { bus: "SSI0"; port: 0; pin: 20 }`, with the pin of its chip select.
 public sealed record OnSpi : IRegistrationPoint
 {
     public OnSpi(string bus, int port, int pin) => (Bus, Port, Pin) = (bus, port, pin);
@@ -28,7 +28,7 @@ public sealed record OnSpi : IRegistrationPoint
     public string PrettyString => $"{Bus}, selected by pin {Pin} of port {Port}";
 }
 
-// `@ mote new Motewatt.Buses.OnUart { line: "UART1" }`
+// `@ mote new Motes.Buses.OnUart { line: "UART1" }`
 public sealed record OnUart : IRegistrationPoint
 {
     public OnUart(string line) => Line = line;

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // The devices on one SPI master. An empty bus answers `idle`.
 public sealed class SpiBus(Mote mote, string name, byte idle)

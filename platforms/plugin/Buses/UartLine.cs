@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // The two wires of a UART. Until a device is attached, what is sent goes to `otherwise`.
 public sealed class UartLine(Action<byte> otherwise)

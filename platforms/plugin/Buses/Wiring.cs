@@ -1,9 +1,10 @@
 using Antmicro.Renode.Exceptions;
 using Antmicro.Renode.Peripherals.I2C;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Peripherals.SPI;
 using Antmicro.Renode.Peripherals.UART;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // A mote's buses. Its chip's masters make them, and its board attaches devices to them by name.
 public sealed class Wiring(Mote mote)

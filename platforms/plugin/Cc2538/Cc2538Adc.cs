@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // SOC_ADC: the random number generator, and single conversions, which take their time but measure nothing.
-public sealed class Cc2538Adc(Mote mote, Cc2538SysCtrl system = null) : MotePeripheral(mote)
+public class Cc2538Adc(Mote mote, Cc2538SysCtrl system = null) : MotePeripheral(mote)
 {
     public override void Reset() => (control, extra, random, convertedAt) = (ADCCON1.AT_RESET, 0, 0xFFFF, Ps.Never);
 

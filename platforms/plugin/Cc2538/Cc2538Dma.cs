@@ -1,10 +1,11 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The µDMA controller, for transfers that software requests. The data moves at once, and the channel reports
 // that it is done when the transfer would have ended. Requests from peripherals are not modelled.
-public sealed class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(mote)
+public class Cc2538Dma(Mote mote, Cc2538SysCtrl system) : MotePeripheral(mote)
 {
     public override void Reset()
     {

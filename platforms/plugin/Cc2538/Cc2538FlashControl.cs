@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // FLASH_CTRL: the cache mode, which changes no timing here, and the die's description of itself.
-public sealed class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
+public class Cc2538FlashControl(Mote mote) : MotePeripheral(mote)
 {
     public override void Reset() => control = FCTL.CM_CACHE;
 

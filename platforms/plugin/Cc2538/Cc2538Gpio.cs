@@ -1,10 +1,11 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // GPIO ports A to D, 4 KB apart. Every field holds all 32 pads, a byte for each port.
 // The ordinary interrupts need a clock, so only the power-up interrupts wake the chip from PM1 to PM3.
-public sealed class Cc2538Gpio : MotePeripheral
+public class Cc2538Gpio : MotePeripheral
 {
     public Cc2538Gpio(Mote mote, Cc2538SysCtrl system, Cc2538Ioc ioc) : base(mote)
     {

@@ -1,7 +1,9 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The I2C master. A transfer ends at once, so it takes no time here.
-public sealed class Cc2538I2c(Mote mote) : MotePeripheral(mote)
+public class Cc2538I2c(Mote mote) : MotePeripheral(mote)
 {
     public override void Reset() => (address, data, period, configuration, status) = (0, 0xFF, 1, 0, STAT.IDLE);
 

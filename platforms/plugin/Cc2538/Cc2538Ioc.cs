@@ -1,10 +1,11 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The I/O controller: a function and an override for each of the 32 pads, then the inputs of the peripherals.
 // Only the pull-ups have an effect. The UARTs reach the console whichever pads they are routed to.
-public sealed class Cc2538Ioc(Mote mote) : MotePeripheral(mote)
+public class Cc2538Ioc(Mote mote) : MotePeripheral(mote)
 {
     public override void Reset()
     {

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The radio's MAC timer: 16 bits at 32 MHz, and an overflow counter of 24 bits that counts its periods. Each has
 // a period, two compare values and a capture, which is taken at every start-of-frame delimiter.

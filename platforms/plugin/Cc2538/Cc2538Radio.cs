@@ -1,10 +1,12 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc2538.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The RF core: its state machine, the immediate strobes, acknowledgements and interrupts.
-public sealed class Cc2538Radio : MotePeripheral
+public class Cc2538Radio : MotePeripheral
 {
     public Cc2538Radio(Mote mote, Cc2538SysCtrl system) : base(mote)
     {

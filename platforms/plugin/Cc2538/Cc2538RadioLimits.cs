@@ -1,7 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using static Antmicro.Renode.Peripherals.Motes.Cc2538.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // Warns of the radio's settings that bear on a result and that the model does not follow.
 internal static class Cc2538RadioLimits

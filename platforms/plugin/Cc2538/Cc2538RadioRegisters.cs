@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The RF core's registers. Each is a byte at a multiple of four, and this holds those that software sets.
 public sealed class Cc2538RadioRegisters

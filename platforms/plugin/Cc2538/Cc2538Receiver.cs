@@ -1,7 +1,9 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc2538.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The radio's 128-byte RX FIFO, behind its frame filter. Bytes enter the FIFO as they come off the air, but they are
 // only copied when software looks, or at a byte that changes something: the filter's verdict, the threshold or

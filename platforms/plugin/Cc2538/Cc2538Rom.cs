@@ -1,9 +1,12 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The boot ROM: it starts the image that the customer configuration area (CCA) names, or else the one at the start of
 // flash, as a debugger would. It offers a table of utility functions.
 // TI's code is not here, so the functions are native and their cycles are estimates.
-public sealed class Cc2538Rom : MotePeripheral
+public class Cc2538Rom : MotePeripheral
 {
     public Cc2538Rom(Mote mote, CortexM3 cpu, Cc2538SysCtrl system) : base(mote)
     {

@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The 32-bit sleep timer, which counts the 32 kHz clock in every mode but PM3. It has one compare value.
-public sealed class Cc2538SleepTimer : MotePeripheral
+public class Cc2538SleepTimer : MotePeripheral
 {
     public Cc2538SleepTimer(Mote mote, Cc2538SysCtrl system) : base(mote)
     {

@@ -1,7 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc2538.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The radio's command strobe processor (CSP): a program of up to 24 instructions, with which drivers run CSMA-CA
 // while the CPU sleeps. It waits in periods of the MAC timer.

@@ -1,10 +1,13 @@
 using Antmicro.Renode.Core;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Ti;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // SYS_CTRL: the two fast oscillators, the clock gates, the power modes PM0 to PM3, and the interrupt map.
-public sealed class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
+public class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceiver
 {
     public Cc2538SysCtrl(
         Mote mote, CortexM3 cpu, Nvic nvic, MoteMemory sram, TiUart uart0, TiUart uart1, TiAesEngine crypto)

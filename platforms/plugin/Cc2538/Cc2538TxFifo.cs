@@ -1,7 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2538RadioRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc2538.Cc2538RadioRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The radio's 128-byte TX FIFO. Software fills it through RFDATA, or writes to its memory.
 public sealed class Cc2538TxFifo(Cc2538RadioRegisters registers)

@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // The watchdog's one register, WDCTL. Once enabled it cannot be stopped. It does not reset a chip in PM1 to PM3.
-public sealed class Cc2538Watchdog : MotePeripheral
+public class Cc2538Watchdog : MotePeripheral
 {
     public Cc2538Watchdog(Mote mote, Cc2538SysCtrl system) : base(mote)
     {

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Sixteen bytes of analogue trims behind the analogue-digital interface (TI's hw_adi.h). They only read back.
 public sealed class Cc26xxAdi

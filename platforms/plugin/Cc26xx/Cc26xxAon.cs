@@ -1,8 +1,10 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The always-on domain apart from its clock: AON_SYSCTL, AON_WUC, AON_EVENT, AON_IOC and AON_BATMON (TI's hw_aon_*.h).
 // Most of it sets up supplies, and only keeps what is written. The battery monitor reads 3 V and 25 degrees.
-public sealed class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
+public class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
 {
     public override void Reset()
     {

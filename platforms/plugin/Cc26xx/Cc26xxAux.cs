@@ -1,9 +1,11 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // What the main CPU uses of the AUX domain: its clocks (AUX_WUC), its semaphores (AUX_SMPH) and the oscillators
 // (DDI_0_OSC). The CPU runs at 48 MHz from either high-frequency source, and the 32 kHz clock is the board's crystal
 // whichever source is chosen.
-public sealed class Cc26xxAux(Mote mote, Cc26xxAon aon) : Cc26xxBlock(mote)
+public class Cc26xxAux(Mote mote, Cc26xxAon aon) : Cc26xxBlock(mote)
 {
     public override void Reset()
     {

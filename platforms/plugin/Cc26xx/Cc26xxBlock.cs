@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // A block of 32-bit registers, which firmware may also read and write a byte or a halfword at a time.
 public abstract class Cc26xxBlock(Mote mote) : MotePeripheral(mote)

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxPropLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Carrier sense in proprietary mode (TI's rfc_carrierSense_t), for CMD_PROP_CS and the sniffing receivers.
 // It samples the level and the correlator, which sees any frame on the air.

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // A peripheral's clock: the offset in PRCM of its gate for run mode, times 256, plus its bit.
 public enum Cc26xxClock

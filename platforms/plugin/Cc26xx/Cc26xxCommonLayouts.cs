@@ -1,6 +1,6 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRfField;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRfField;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The fields of the commands that every mode has, by the names in TI's rf_common_cmd.h.
 internal static class Cc26xxCommonLayouts

@@ -1,9 +1,10 @@
 using System.Buffers.Binary;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // FCFG1 (TI's hw_fcfg1.h), with the words by which TI's code tells the chips apart. Every trim is zero.
-public sealed class Cc26xxFactoryData : MoteMemory
+public class Cc26xxFactoryData : MoteMemory
 {
     public Cc26xxFactoryData(uint deviceId, uint userId) : base(0x400)
     {

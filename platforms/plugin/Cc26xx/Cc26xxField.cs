@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // A field of a register, or of a word in a radio command.
 public readonly record struct Cc26xxField(int Position, int Width = 1)

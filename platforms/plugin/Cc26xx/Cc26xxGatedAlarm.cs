@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // An alarm that counts a peripheral's clock, so it stands still while PRCM has that clock off.
 public sealed class Cc26xxGatedAlarm

@@ -1,10 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The 32 pins: GPIO (TI's hw_gpio.h), and from offset 0x1000 the I/O controller (hw_ioc.h), with one word a pin.
 // The UART reaches the console whichever pins it is given.
-public sealed class Cc26xxGpio : Cc26xxBlock
+public class Cc26xxGpio : Cc26xxBlock
 {
     public Cc26xxGpio(Mote mote, Cc26xxPrcm prcm, Cc26xxAon aon) : base(mote)
     {

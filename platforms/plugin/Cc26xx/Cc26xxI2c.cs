@@ -1,9 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The I2C master (TI's hw_i2c.h). Each byte takes its time.
-public sealed class Cc26xxI2c : Cc26xxBlock
+public class Cc26xxI2c : Cc26xxBlock
 {
     public Cc26xxI2c(Mote mote, Cc26xxPrcm prcm) : base(mote)
     {

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxIeeeLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Clear-channel assessment in IEEE mode, from the three sources that ccaOpt combines: the signal's level, the
 // correlator, which sees any frame on the air, and the sync word of the frame that is being received.

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxIeeeLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // One CMD_IEEE_CSMA: the CSMA-CA algorithm of IEEE 802.15.4-2006, 7.5.1.4. Its back-offs follow from the run's seed.
 public sealed class Cc26xxIeeeCsma(Cc26xxRadio radio, Cc26xxIeeeCca cca, Cc26xxRfChain chain)

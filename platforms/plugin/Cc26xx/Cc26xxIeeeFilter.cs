@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxIeeeLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // What a running CMD_IEEE_RX makes of a frame's header: whether the frame is accepted, whether its source is on one of
 // the firmware's lists, and how it is acknowledged.

@@ -1,6 +1,6 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRfField;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRfField;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The fields of the IEEE 802.15.4 commands, by the names in TI's ieee_cmd.h.
 internal static class Cc26xxIeeeLayouts

@@ -1,7 +1,9 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxIeeeLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxCommonLayouts;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxIeeeLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The CC2650's IEEE 802.15.4 commands (TI's ieee_cmd.h): a receiver in the background, with its filter and its
 // automatic acknowledgements. In the foreground are CSMA-CA, the wait for an acknowledgement, and a transmission,

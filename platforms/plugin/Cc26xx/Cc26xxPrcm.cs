@@ -1,7 +1,11 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Ti;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Power, reset and clock management (TI's hw_prcm.h): power domains, clock gates, and which sleep a WFI leads to.
-public sealed class Cc26xxPrcm : Cc26xxBlock, ISleepControl
+public class Cc26xxPrcm : Cc26xxBlock, ISleepControl
 {
     public Cc26xxPrcm(Mote mote, CortexM3 cpu, Nvic nvic, Vims vims, Cc26xxAon aon, Cc26xxAux aux, Cc26xxRtc rtc,
         TiUart uart, TiAesEngine crypto) : base(mote)

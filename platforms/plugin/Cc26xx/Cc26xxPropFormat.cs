@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxPropLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // How a set-up command in proprietary mode puts packets on the air: the rate, the preamble, the sync word's length,
 // the coding and the checksum.

@@ -1,6 +1,6 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxPropLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // What a receive command in proprietary mode makes of a packet's first bytes: its length and its address.
 public readonly struct Cc26xxPropHeader(Cc26xxRfStruct operation, bool isAdvanced, byte[] data)

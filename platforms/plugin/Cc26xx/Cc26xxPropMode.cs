@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxPropLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxPropLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The CC1310's proprietary-mode commands (TI's rf_prop_cmd.h). A frame's data is all that follows the sync word.
 public sealed class Cc26xxPropMode : Cc26xxRfMode

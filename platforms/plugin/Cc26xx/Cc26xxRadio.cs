@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxCommonLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The radio's own processor, modelled by what its commands do: the common ones here (TI's rf_common_cmd.h), and a
 // protocol's in its mode. Patches and register overrides are accepted and have no effect.

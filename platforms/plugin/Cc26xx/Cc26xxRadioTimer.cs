@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The radio timer, which counts at 4 MHz. Firmware carries its count across a power-down as an offset from the RTC.
 public sealed class Cc26xxRadioTimer(Mote mote, Cc26xxRtc rtc)

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxCommonLayouts;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxCommonLayouts;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Runs a chain of radio operations (TI's rf_common_cmd.h): waits for each one's start trigger, keeps its status, and
 // follows its condition to the next. IEEE mode has two of these, one in the background and one in the foreground.

@@ -1,9 +1,10 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The RF core as the main CPU sees it (TI's hw_rfc_*.h): the doorbell, its interrupts and the radio timer's count.
-public sealed class Cc26xxRfCore : Cc26xxBlock
+public class Cc26xxRfCore : Cc26xxBlock
 {
     public Cc26xxRfCore(Mote mote, Cc26xxPrcm prcm, Cc26xxAux aux, Cc26xxRtc rtc, bool subGhz) : base(mote)
     {

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // A field of a structure that firmware shares with the radio: some bits of the `Size` bytes at `Offset`.
 public readonly record struct Cc26xxRfField(uint Offset, int Size, Cc26xxField Bits)

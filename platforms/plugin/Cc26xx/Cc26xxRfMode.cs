@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The commands of one radio protocol.
 public abstract class Cc26xxRfMode

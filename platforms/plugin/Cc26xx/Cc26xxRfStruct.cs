@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // A structure that firmware shares with the radio, in the mote's memory.
 public readonly record struct Cc26xxRfStruct(MoteBus Bus, uint Address)

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Where a radio operation has the byte that says when something happens, and the time that goes with it.
 public readonly record struct Cc26xxRfTrigger(uint Offset, uint TimeOffset)

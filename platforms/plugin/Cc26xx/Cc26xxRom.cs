@@ -1,10 +1,12 @@
 using System.Buffers.Binary;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Stands in for TI's ROM, which may not be redistributed. It has the same tables of function pointers (TI's rom.h),
 // and Cc26xxRomFunctions does what the functions behind them do.
-public sealed class Cc26xxRom : MoteMemory
+public class Cc26xxRom : MoteMemory
 {
     public Cc26xxRom(Mote mote, CortexM3 cpu) : base(RomBytes)
     {

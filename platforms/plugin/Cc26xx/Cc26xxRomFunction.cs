@@ -1,6 +1,6 @@
-using Table = Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomTable;
+using Table = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomTable;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The ROM's functions that are modelled, by TI's names. Each is its table times 256, plus its slot (TI's rom.h).
 public enum Cc26xxRomFunction

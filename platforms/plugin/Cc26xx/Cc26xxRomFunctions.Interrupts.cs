@@ -1,7 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomFunction;
+using Antmicro.Renode.Peripherals.Motes.Arm;
 using NvicRegisters = Antmicro.Renode.Peripherals.Motewatt.Nvic.Registers;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The interrupt controller. TI numbers its interrupts as exceptions, so line 0 is 16.
 public sealed partial class Cc26xxRomFunctions

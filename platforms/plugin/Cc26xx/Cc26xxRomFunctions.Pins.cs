@@ -1,7 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxGpio;
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomFunction;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxGpio;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The I/O controller.
 public sealed partial class Cc26xxRomFunctions

@@ -1,9 +1,10 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomFunction;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 using AonRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAon.Registers;
 using AuxRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAux.Registers;
 using PrcmRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxPrcm.Registers;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Power domains, clocks, oscillators and wake-up events.
 public sealed partial class Cc26xxRomFunctions

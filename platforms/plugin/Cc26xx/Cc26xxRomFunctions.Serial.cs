@@ -1,8 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomFunction;
 using I2cRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxI2c.Registers;
 using SsiRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxSsi.Registers;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The UART, SSI and I2C. The first argument of each function is its peripheral's address.
 public sealed partial class Cc26xxRomFunctions

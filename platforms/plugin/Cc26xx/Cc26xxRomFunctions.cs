@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRomFunction;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // What the ROM's driver functions do to the registers. Each family of functions has a file beside this one.
 public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)

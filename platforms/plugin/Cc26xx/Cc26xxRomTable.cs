@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The ROM's tables, by their index in its table of tables. The hard API stands apart, at an address of its own.
 public enum Cc26xxRomTable

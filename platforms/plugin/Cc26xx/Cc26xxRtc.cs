@@ -1,10 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // AON_RTC (TI's hw_aon_rtc.h): 32.32 seconds that advance at each edge of the 32 kHz crystal, and three compare
 // channels.
-public sealed class Cc26xxRtc : Cc26xxBlock
+public class Cc26xxRtc : Cc26xxBlock
 {
     public Cc26xxRtc(Mote mote) : base(mote)
     {

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc26xxRfField;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRfField;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // Puts received frames into the firmware's queue of general or pointer entries (TI's rf_data_entry.h).
 public sealed class Cc26xxRxQueue

@@ -1,9 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // An SSI (TI's hw_ssi.h) as a master, with its FIFOs and interrupts.
-public sealed class Cc26xxSsi : Cc26xxBlock
+public class Cc26xxSsi : Cc26xxBlock
 {
     public Cc26xxSsi(Mote mote, Cc26xxPrcm prcm, int index = 0) : base(mote)
     {

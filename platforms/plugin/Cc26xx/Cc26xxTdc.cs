@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The AUX domain's time-to-digital converter is not modelled. That decides whether TI's power driver sleeps, so it has
 // a warning of its own.

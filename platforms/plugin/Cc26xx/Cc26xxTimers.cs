@@ -1,7 +1,11 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Ti;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The general-purpose timers, with the CC26xx's clock gates and interrupt lines.
-public sealed class Cc26xxTimers : TiTimers
+public class Cc26xxTimers : TiTimers
 {
     public Cc26xxTimers(Mote mote, Nvic nvic, Cc26xxPrcm prcm) : base(mote, nvic, [15, 17, 19, 21])
     {

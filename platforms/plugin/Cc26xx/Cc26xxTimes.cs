@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // How long the CC2650 and the CC1310 take over things. docs/boards/cc26xx.md says how far to trust each figure.
 public static class Cc26xxTimes

@@ -1,8 +1,10 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The radio's RAM with its patches, then the flash controller (TI's hw_flash.h), then ADI2 and ADI3.
 // They change nothing that is modelled, so they keep what is written.
-public sealed class Cc26xxTrims(Mote mote) : Cc26xxBlock(mote)
+public class Cc26xxTrims(Mote mote) : Cc26xxBlock(mote)
 {
     public override void Reset()
     {

@@ -1,10 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The random number generator (TI's hw_trng.h). Its numbers follow from the run's seed, and each takes its configured
 // samples.
-public sealed class Cc26xxTrng : Cc26xxBlock
+public class Cc26xxTrng : Cc26xxBlock
 {
     public Cc26xxTrng(Mote mote, Cc26xxPrcm prcm) : base(mote)
     {

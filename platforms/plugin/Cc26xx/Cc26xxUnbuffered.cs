@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The second address of every peripheral, at which writes bypass the bus's buffer. The timing is the same here.
 public sealed class Cc26xxUnbuffered(Mote mote) : MotePeripheral(mote)

@@ -1,10 +1,11 @@
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The watchdog (TI's hw_wdt.h). It counts at 1.5 MHz, except in standby. Its first time-out interrupts and its second
 // resets.
-public sealed class Cc26xxWatchdog : Cc26xxBlock
+public class Cc26xxWatchdog : Cc26xxBlock
 {
     public Cc26xxWatchdog(Mote mote, Cc26xxPrcm prcm) : base(mote)
     {

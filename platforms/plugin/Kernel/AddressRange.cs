@@ -1,6 +1,6 @@
 using System.Runtime.InteropServices;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A function or a variable.
 public readonly record struct AddressRange(uint Start, uint Size)

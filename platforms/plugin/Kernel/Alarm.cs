@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Something that a mote does at a set time. While it runs, Mote.Now is exactly that time.
 public sealed class Alarm(Mote mote, Action action)

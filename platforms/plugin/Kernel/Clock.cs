@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Converts between time and the edges of an oscillator. Edge 0 is at `origin`.
 // A period is held to 2^-24 ps, so rounding does not pile up over a run.

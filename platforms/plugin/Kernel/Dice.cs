@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Randomness that depends only on what it is asked about, never on the order of asking.
 public static class Dice

@@ -1,6 +1,6 @@
 using System.Text.Json;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Watches a core instruction by instruction. Cores take a slower path while one is attached.
 public interface IProbe

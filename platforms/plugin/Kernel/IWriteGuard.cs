@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Judges the writes that a core does not make straight into unlocked RAM.
 public interface IWriteGuard

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Something that draws its own current while it is on, whatever the CPU and the radio do: a peripheral's clock,
 // a power domain, an LED. Loads add up, so they are timed one by one and are no part of the joint state.

@@ -3,12 +3,13 @@ using Antmicro.Renode.Core.Structure;
 using Antmicro.Renode.Exceptions;
 using Antmicro.Renode.Peripherals.Bus;
 using Antmicro.Renode.Peripherals.CPU;
+using Antmicro.Renode.Peripherals.Motes.Buses;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // What a .repl file may add to a mote. Renode's own clocks, threads and bus never run under motewatt's scheduler,
 // so a peripheral that needs them is refused.
-public sealed partial class Mote
+public partial class Mote
     : IRegisterablePeripheral<IPeripheral, OnI2c>,
         IRegisterablePeripheral<IPeripheral, OnSpi>,
         IRegisterablePeripheral<IPeripheral, OnUart>

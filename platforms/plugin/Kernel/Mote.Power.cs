@@ -1,7 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Switching a mote off and on, and its resets.
-public sealed partial class Mote
+public partial class Mote
 {
     // Takes the supply away, now. Nothing on the board runs or draws current, and a frame on the air is cut off.
     public void SwitchOff()

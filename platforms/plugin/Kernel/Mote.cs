@@ -1,10 +1,11 @@
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Peripherals.Motes.Radio;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // One node: a core, its peripherals' alarms, and everything that is recorded about it.
-public sealed partial class Mote : IPeripheral
+public partial class Mote : IPeripheral
 {
     // The board's four marker pins are bits markerPin to markerPin + 3 of markerPort.
     public Mote(IMachine machine, int markerPort, int markerPin)

@@ -1,6 +1,6 @@
 using Antmicro.Renode.Peripherals.Bus;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // The address map of the .repl file, copied into an array. Renode's bus takes locks on every access.
 public sealed class MoteBus

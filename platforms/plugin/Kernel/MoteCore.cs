@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A processor that the scheduler's thread steps. It counts cycles; this class turns them into time.
 public abstract class MoteCore : IPeripheral

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Ends the run as a failure. The trace adds the node, the time and the program counter.
 // The reason continues the sentence "node 3 ...".

@@ -1,6 +1,6 @@
 using Antmicro.Renode.Peripherals.Bus;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A block of registers. Cores reach it through MoteBus, and the Monitor through Renode's own bus.
 // It keeps time with Mote.Now and Alarm, since Renode's own clocks never run.

@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Probes;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A run of some motes. It starts once, runs until a time or an event, and goes on from there until it is finished.
 public sealed class Network

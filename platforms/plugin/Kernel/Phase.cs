@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // The totals of a part of the firmware's work, over all the times that it was entered.
 public sealed class Phase

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A mote's GPIO as the outside sees it. motewatt's firmware marks what it is doing on four pins,
 // as firmware/lib/mark.h describes.

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Simulated time is a long of picoseconds since the start of the run, which lasts for 106 days.
 public static class Ps

@@ -3,7 +3,7 @@ using System.Runtime.CompilerServices;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // The Monitor commands that run a network. They take the place of `start` and `emulation RunFor`.
 public static class RunCommands

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Steps every mote on one thread, always the one that is furthest behind, and skips over sleep.
 // A radio needs its turnaround time before its first bit is on the air, so nothing that one mote does

@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
+using Antmicro.Renode.Peripherals.Motes.Buses;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A mote's console: the bytes that it prints, and those that are typed at it. The host turns bytes into text.
 public sealed class SerialLog : IUartDevice

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Follows the stack pointer, and ends the run when a stack grows into a variable. A stack lies between two variables,
 // or inside one, as a thread's does. The core compares the pointer with a window, and calls Moved only outside it.

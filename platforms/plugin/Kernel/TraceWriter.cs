@@ -1,8 +1,9 @@
 using System.IO;
 using System.Text;
 using System.Text.Json;
+using Antmicro.Renode.Peripherals.Motes.Radio;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Writes a finished run as the JSON that src/motewatt/values/trace.py defines.
 public static class TraceWriter

@@ -1,6 +1,7 @@
 using System.Numerics;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The ADC12 (SLAU144, chapter 23), started by ADC12SC and timed by its sampling timer. Its inputs never change.
 // Conversions are brought up to date when something looks; only an enabled interrupt sets an alarm.

@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The operations and the four status bits (SLAU144, 4.6). The bits are kept in the form that is cheapest to set.
 public struct Msp430Alu

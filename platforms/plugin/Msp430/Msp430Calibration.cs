@@ -1,6 +1,6 @@
 using System.Runtime.InteropServices;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // What the factory writes into segment A of the information memory (SLAU144, chapter 24, "TLV Structure").
 public static class Msp430Calibration

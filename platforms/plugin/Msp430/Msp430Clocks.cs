@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The basic clock module+ (SLAU144, chapter 5), with a 32 kHz crystal and no XT2.
 public sealed class Msp430Clocks : MotePeripheral

@@ -1,7 +1,8 @@
 using System.Reflection.Emit;
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Core;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // Turns a much-used stretch of Msp430Program into the host's code, by way of .NET's. It only strings together
 // calls of what the interpreter uses; with their arguments constant, .NET folds them into a few instructions.

@@ -1,11 +1,11 @@
 using System.Runtime.CompilerServices;
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Instruction;
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Memory;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Instruction;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Memory;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The loops in which nearly all time is spent.
-public sealed unsafe partial class Msp430Core
+public unsafe partial class Msp430Core
 {
     // An operand's address, if it is in the lower 64 KB; or else one that is neither readable nor writable.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,12 +1,13 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Instruction;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Instruction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The MSP430X CPU (SLAU144, chapter 4) with its interrupts and low-power modes (chapter 2).
 // Step can run any instruction. Msp430Core.Fast.cs runs the common ones, while they stay in RAM and flash.
-public sealed partial class Msp430Core : MoteCore
+public partial class Msp430Core : MoteCore
 {
     public Msp430Core(Mote mote, MoteMemory lower, MoteMemory upper) : base(mote, 1e6)
     {
@@ -18,16 +19,16 @@ public sealed partial class Msp430Core : MoteCore
     // The sum of a register and an index. An MSP430 instruction that starts in the lower 64 KB stays there.
     public static uint Offset(uint origin, uint index, bool wide) => origin + index & (wide || origin > 0xFFFF ? AddressMask : 0xFFFF);
 
-    public override void Reset()
+    public sealed override void Reset()
     {
         (mode, alu.Bits, defersInterrupt) = (0, 0, false);
         program = Msp430Program.For(Memory, Table);
         pc = entry = Vector(ResetVector, "has no reset vector");
     }
 
-    public override uint GetRegister(int index) => index == PC ? pc : index == SR ? mode | alu.Bits : registers[index];
+    public sealed override uint GetRegister(int index) => index == PC ? pc : index == SR ? mode | alu.Bits : registers[index];
 
-    public override InstructionClass Classify(uint address)
+    public sealed override InstructionClass Classify(uint address)
     {
         var it = Msp430Decoder.Decode(Memory, address, Table);
         return it.Op is Msp430Op.Jump or Msp430Op.Call || !it.FallsThrough ? InstructionClass.Branch
@@ -36,7 +37,7 @@ public sealed partial class Msp430Core : MoteCore
             : InstructionClass.Alu;
     }
 
-    public override bool IsRegister(uint address) => address < Msp430Memory.ModulesEnd;
+    public sealed override bool IsRegister(uint address) => address < Msp430Memory.ModulesEnd;
 
     // A module raises or drops its interrupt line. The highest vector goes first.
     public void Request(int vector, bool raised)
@@ -76,11 +77,11 @@ public sealed partial class Msp430Core : MoteCore
 
     public Msp430Memory Memory { get; }
 
-    public override uint Pc => pc;
+    public sealed override uint Pc => pc;
 
-    public override uint Sp => registers[SP];
+    public sealed override uint Sp => registers[SP];
 
-    public override int RegisterCount => 16;
+    public sealed override int RegisterCount => 16;
 
     // The vector that the core has just taken. Some flags clear by themselves then.
     public event Action<int> Accepted;
@@ -91,14 +92,14 @@ public sealed partial class Msp430Core : MoteCore
     public const byte PC = 0, SP = 1, SR = 2, Zero = 3;
     public const uint AddressMask = 0xFFFFF;
 
-    protected internal override void SwitchOff()
+    protected internal sealed override void SwitchOff()
     {
         base.SwitchOff();
         registers.AsSpan(0, RegisterCount).Clear();
         (mode, soonAt) = (0, Never);
     }
 
-    protected internal override void SetStackWindow(uint floor, uint ceiling)
+    protected internal sealed override void SetStackWindow(uint floor, uint ceiling)
     {
         (stackFloor, stackSpan) = (floor, ceiling - floor);
         registers[StackFloor] = Math.Clamp(floor, Ram.Start, Ram.End);
@@ -106,7 +107,7 @@ public sealed partial class Msp430Core : MoteCore
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    protected override void Execute()
+    protected sealed override void Execute()
     {
         while(Cycles < StopAt)
         {

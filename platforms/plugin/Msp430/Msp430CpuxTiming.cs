@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The CPUX of the MSP430F2617 (SLAU144, 4.5.1.5 and 4.5.2.7). An extension word costs a cycle,
 // and so does each access to the upper word of a 20-bit operand in memory.

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The DCO's frequency. A setting is RSEL in the high byte and DCOCTL in the low one.
 // Each real chip has a curve of its own. This one has MSPSim's, a straight line up to 9 MHz that ignores RSEL's

@@ -1,7 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Core;
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Instruction;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Instruction;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // Machine code to Msp430Instruction (SLAU144, 4.5).
 public struct Msp430Decoder

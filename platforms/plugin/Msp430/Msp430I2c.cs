@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // A USCI_B as an I2C master (SLAU144, chapter 17). Transfers take their time, and count as acknowledged
 // whether or not a device is there.

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // Mov to And have their opcodes as values. The MSP430X's address instructions are the same operations on 20 bits.
 public enum Msp430Op : byte

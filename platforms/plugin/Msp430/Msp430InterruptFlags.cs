@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // An enable register and a flag register that several modules share, such as IE2 and IFG2.
 public sealed class Msp430InterruptFlags : MotePeripheral

@@ -1,6 +1,7 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The MSP430F2617's address space, as its core sees it.
 public sealed class Msp430Memory

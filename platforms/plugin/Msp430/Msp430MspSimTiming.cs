@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // What Cooja's MSPSim counts: the classic MSP430's table (SLAU144, 3.4.4) with a few departures,
 // and nothing for an extension word, for a 20-bit operand or for repeating an instruction.

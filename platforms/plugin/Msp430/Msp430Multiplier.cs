@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The 16-bit hardware multiplier (SLAU144, chapter 11).
 public sealed class Msp430Multiplier : MotePeripheral

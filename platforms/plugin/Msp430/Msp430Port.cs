@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // One of the digital ports P1 to P8 (SLAU144, chapter 8). Mote.Pins counts them from 0.
 public sealed class Msp430Port : MotePeripheral

@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The code in flash, decoded when it is first reached. An instruction that falls through has its successor
 // as the next entry, so straight code runs with no look-up. Index 0 stands for none.

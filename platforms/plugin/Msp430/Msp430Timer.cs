@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // Timer_A and Timer_B (SLAU144, chapters 12 and 13), without their output units and Timer_B's compare latches.
 // The count and the flags are brought up to date when something looks; only an enabled interrupt sets an alarm.

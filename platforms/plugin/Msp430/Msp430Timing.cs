@@ -1,6 +1,8 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430Instruction;
+using Antmicro.Renode.Exceptions;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Instruction;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // A table of cycle counts. board.yaml names them, and docs/boards/z1.md sets them side by side.
 public abstract class Msp430Timing
@@ -9,7 +11,7 @@ public abstract class Msp430Timing
     {
         "mspsim" => new Msp430MspSimTiming(),
         "cpux" => new Msp430CpuxTiming(),
-        _ => throw new Exceptions.RecoverableException($"The MSP430 has no timing '{name}'. Choose from: mspsim, cpux."),
+        _ => throw new RecoverableException($"The MSP430 has no timing '{name}'. Choose from: mspsim, cpux."),
     };
 
     // For one round of the instruction. `word` is the one that holds the opcode.

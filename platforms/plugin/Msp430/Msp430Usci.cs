@@ -1,6 +1,8 @@
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Utilities;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // A USCI as a UART or an SPI master (SLAU144, chapters 15 and 16). It keeps its clock on in any low-power mode.
 public class Msp430Usci : MotePeripheral

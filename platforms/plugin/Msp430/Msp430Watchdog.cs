@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
 // The watchdog timer+ (SLAU144, chapter 10). It runs from reset, as on the chip.
 public sealed class Msp430Watchdog : MotePeripheral

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Measures how deep the stack goes below the frame of a bench's main(), during `setup` and `cipher`.
 // It can also confine the user's code to its own memory. To cost little, it locks all other RAM,

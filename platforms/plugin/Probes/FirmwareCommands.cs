@@ -1,7 +1,8 @@
 using System.Text;
 using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // The Monitor commands that drive and watch firmware that has no markers. Names and data arrive as hex.
 public static class FirmwareCommands

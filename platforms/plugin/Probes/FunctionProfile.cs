@@ -1,6 +1,7 @@
 using System.Text.Json;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Time per power state for each call path, on any architecture. It keeps a shadow call stack from three things:
 // the program counter, the stack pointer and the bounds of the functions. Reaching a function's first instruction

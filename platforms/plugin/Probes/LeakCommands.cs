@@ -1,8 +1,9 @@
 using System.Runtime.InteropServices;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // The Monitor commands of the leak check. Its motes run one firmware on different secrets, one after another.
 public static class LeakCommands

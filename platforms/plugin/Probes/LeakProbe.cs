@@ -1,8 +1,10 @@
 using System.Numerics;
 using System.Runtime.InteropServices;
 using System.Text.Json;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Records every instruction of a bench's key schedule and operation, apart from interrupt handlers.
 // A variant compares its record with the baseline's as soon as it is whole, and leaves what it finds with the baseline.

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // The Monitor commands that watch the stack and what is written. Each "HEX" is for AddressRange.Parse.
 public static class MemoryCommands

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // One executed instruction. Place is its address and its callers, and Addresses a hash of what it loaded and stored.
 // What an interrupt has blurred is null.

@@ -1,6 +1,7 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Types at a mote's console, one byte after another.
 public sealed class Typist

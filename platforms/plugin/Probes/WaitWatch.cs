@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Notices firmware that spends its run waiting for hardware that never answers. A few times in the measured run,
 // it looks at the next few thousand cycles. The firmware is waiting if it stays awake and

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // One transmission. Data is what follows the PHY header, with its checksum.
 public sealed class AirFrame(int sender, int channel, long start, long end, byte[] data)

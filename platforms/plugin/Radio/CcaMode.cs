@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // What makes a radio call the channel busy (IEEE 802.15.4-2006, 6.9.9).
 public enum CcaMode

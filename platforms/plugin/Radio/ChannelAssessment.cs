@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // Clear-channel assessment (CCA) for one radio. The medium has no signal levels, so the radio measures one of two:
 // frameDbm while a neighbour's frame is on the air, and noiseDbm otherwise. Its RSSI and its CCA follow from them.

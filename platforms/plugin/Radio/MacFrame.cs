@@ -1,6 +1,6 @@
 using System.Buffers.Binary;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // What radio chips read in an IEEE 802.15.4 frame (802.15.4-2006, 7.2), and the frames that they make.
 public readonly struct MacFrame(byte[] data)

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // The air: who hears whom, which frames a link loses, and the record of every frame.
 public sealed class Medium

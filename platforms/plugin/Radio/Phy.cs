@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // How long a radio's frames are on the air. SyncBytes is the preamble with the sync word, and
 // HeaderBytes is what stands between them and the data. Times are in picoseconds.

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // A radio's RX FIFO: a ring in its RAM that holds frames, each led by its length. The last may still be coming in.
 // The ring starts afresh at a flush.

@@ -1,4 +1,6 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Radio;
 
 // What all radio chips share: turning around, air time, clear-channel assessment and collisions.
 // A chip's model adds its registers, filters and acknowledgements. Turning around is booked as the

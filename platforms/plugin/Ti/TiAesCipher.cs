@@ -1,10 +1,10 @@
 using System.Buffers.Binary;
 using Org.BouncyCastle.Crypto.Engines;
 using Org.BouncyCastle.Crypto.Parameters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiAesRegisters.AESCTL;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiAesRegisters.AESCTL;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // One message on its way through TI's AES engine, in the mode that AESCTL names: what comes out,
 // and how many block operations it takes.

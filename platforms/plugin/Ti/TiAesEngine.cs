@@ -1,13 +1,14 @@
 using Antmicro.Renode.Core;
-using static Antmicro.Renode.Peripherals.Motewatt.TiAesRegisters;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiAesRegisters;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The AES engine of the CC2538 and the CC26xx: a key store, the AES core, and a DMA channel in and one out.
 // Only the CC2538's is `full`: it has GCM, keys of 192 and 256 bits, and SHA-256.
 // docs/boards/aes-engine.md has the sources of its timing.
-public sealed class TiAesEngine : MotePeripheral
+public class TiAesEngine : MotePeripheral
 {
     public TiAesEngine(Mote mote, bool full) : base(mote)
     {

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The AES engine's eight areas of 16 bytes. A key of 192 or 256 bits takes two, from an even one.
 public sealed class TiAesKeyStore

@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The AES engine's registers and their bits, with the names of TI's hw_crypto.h.
 internal static class TiAesRegisters

@@ -1,6 +1,6 @@
 using System.Numerics;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // Reads and builds a register's value from the masks of its fields, as TI's headers give them.
 internal static class TiBits

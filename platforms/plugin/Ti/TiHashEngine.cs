@@ -1,7 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 using static System.Buffers.Binary.BinaryPrimitives;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The SHA-256 core beside the CC2538's AES core, fed by the same DMA. Software reads and restores its state between
 // blocks, which no library's SHA-256 allows, so the compression function of FIPS 180-4 is here.

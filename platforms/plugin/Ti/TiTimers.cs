@@ -1,7 +1,9 @@
-using static Antmicro.Renode.Peripherals.Motewatt.TiTimerHalf;
-using static Antmicro.Renode.Peripherals.Motewatt.TiBits;
+using Antmicro.Renode.Peripherals.Motes.Arm;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
+using static Antmicro.Renode.Peripherals.Motes.Ti.TiTimerHalf;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The four general-purpose timers of a CC2538 or a CC26xx, 4 KB apart, each of two halves. One-shot and periodic
 // counting is modelled, with its time-out and match interrupts; capture and PWM are not.

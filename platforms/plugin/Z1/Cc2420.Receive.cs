@@ -1,7 +1,9 @@
 using System.Buffers.Binary;
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Z1.Cc2420Map;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The CC2420's receiver: address recognition, the RXFIFO, and the FIFO and FIFOP pins.
 public sealed partial class Cc2420

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Z1.Cc2420Map;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The CC2420's TXFIFO, its transmitter and its acknowledgements.
 public sealed partial class Cc2420

@@ -1,6 +1,9 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Msp430;
+using Antmicro.Renode.Peripherals.Motes.Radio;
+using static Antmicro.Renode.Peripherals.Motes.Z1.Cc2420Map;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The CC2420 radio (SWRS041) in its buffered mode: its supply, its commands and its registers.
 // Under MSPSim's timing, a sender sees its own frame one byte later than its receivers do, an acknowledgement

@@ -1,6 +1,7 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Cc2420Map;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using static Antmicro.Renode.Peripherals.Motes.Z1.Cc2420Map;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The CC2420's serial interface (SWRS041, section 13): strobes, registers, RAM and the two FIFOs.
 public sealed class Cc2420Spi(Cc2420 radio) : ISpiDevice

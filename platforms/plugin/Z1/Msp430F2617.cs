@@ -1,4 +1,4 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // Where the MSP430F2617 has its modules, and which vectors they raise, by the names of TI's header.
 public static class Msp430F2617

@@ -1,10 +1,12 @@
-using static Antmicro.Renode.Peripherals.Motewatt.Msp430F2617;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Msp430;
+using static Antmicro.Renode.Peripherals.Motes.Z1.Msp430F2617;
 
-namespace Antmicro.Renode.Peripherals.Motewatt;
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The MSP430F2617's modules, and how the Z1 wires them to its radio, its serial flash and its console.
 // They are built here, since an entry in a .repl file costs more than a short run does.
-public sealed class Z1Board : MotePeripheral
+public class Z1Board : MotePeripheral
 {
     public Z1Board(Mote mote, Msp430Core cpu) : base(mote)
     {

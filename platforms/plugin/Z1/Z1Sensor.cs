@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // Stands in for one of the Z1's own sensors, which firmware sets up whether it uses them or not.
 public sealed class Z1Sensor(Mote mote, uint address) : II2cDevice

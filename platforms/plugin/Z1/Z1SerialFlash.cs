@@ -1,4 +1,7 @@
-namespace Antmicro.Renode.Peripherals.Motewatt;
+using Antmicro.Renode.Peripherals.Motes.Buses;
+using Antmicro.Renode.Peripherals.Motes.Kernel;
+
+namespace Antmicro.Renode.Peripherals.Motes.Z1;
 
 // The M25P16: 2 MB of flash on the SPI bus. It holds the node's id where Contiki's tools burn it.
 // Writing and erasing take the datasheet's typical times.
