@@ -142,6 +142,32 @@ def test_a_users_image_fails_too(run, tmp_path, board, profile, body, said):
 
 
 @pytest.mark.parametrize("board", BOARDS)
+def test_a_stack_may_be_the_very_last_variable(simulate, tmp_path, board):
+    last = 'static uint64_t stack[48] __attribute__((section(".noinit")))'
+    image = image_of(
+        tmp_path, board, f"{last}; uint8_t *top = (uint8_t *)(stack + 48); {SWITCHES[board]}; down(3)"
+    )
+    assert image.variable_at(image.data_ranges[-1].start) == "main.stack"
+    assert simulate(Job(board, (NodeSetup(1, image, stacks="any"),), 10**9, measure_from_ns=0)).fault is None
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(("spare", "overflows"), [(400, False), (100, True)])
+def test_a_stack_may_not_grow_into_the_heap(simulate, tmp_path, board, spare, overflows):
+    body = f'static void *volatile end __asm__("heap_end"); down(8); end = hal_stack_top - {spare}; down(3)'
+    job = Job(board, (NodeSetup(1, image_of(tmp_path, board, body), stacks="any"),), 10**9, measure_from_ns=0)
+    fault = simulate(job).fault
+    assert bool(fault) == overflows
+    assert not fault or fault.text.endswith("into its heap")
+
+
+def test_a_variable_length_array_on_an_avr_is_blamed_on_the_compiler(run, tmp_path):
+    (source := tmp_path / "f.c").write_text("void f(char *d, unsigned n) { volatile char a[n]; a[0] = *d; }")
+    reasons = run(app="bench", board=["uno", "z1"], source=str(source), function="f").table["reason"]
+    assert "clang gets variable-length arrays" in reasons[0] and reasons.isna()[1]
+
+
+@pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize(("depth", "overflows"), [(3, False), (12, True)])
 def test_a_thread_may_have_its_stack_in_a_variable_but_not_leave_it(
     simulate, tmp_path, board, depth, overflows

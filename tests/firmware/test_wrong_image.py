@@ -102,6 +102,11 @@ def test_waiting_for_a_pin_stands_at_the_top(cli, tmp_path, board):
     [
         ('while (!*(volatile uint32_t *)0x400F0000) { print("no sensor\\n"); delay(); }', True),
         ("*(volatile uint32_t *)0x400F0000 = 1; static volatile int done; while (!done) {}", True),
+        (f"while ({PINS['cc2538']}) delay();", True),
+        (f'while ({PINS["cc2538"]}) {{ print("no sensor\\n"); delay(); }}', True),
+        ("for (;;) { *(volatile uint32_t *)0x40020004 = 7; delay(); }", True),
+        (f"static volatile int sum; while ({PINS['cc2538']}) sum++;", False),
+        (f"while ({PINS['cc2538']}) for (int i = 0; i < 40; i++) delay();", False),
         ("for (;;) delay();", False),
         ('for (;;) print("busy\\n");', False),
         ("for (volatile int i = 0;; i++) {}", False),
@@ -111,6 +116,13 @@ def test_waiting_for_a_pin_stands_at_the_top(cli, tmp_path, board):
 def test_only_a_wait_is_called_one(cli, tmp_path, body, waits):
     status, output = run_body(cli, tmp_path, "cc2538", body)
     assert (status, "WARNING" in output) == (0, waits)
+
+
+def test_a_flag_that_does_come_is_no_alarm(cli, tmp_path):
+    flags, control = "*(volatile uint8_t *)0x35", "*(volatile uint8_t *)0x45"
+    overflow = f"while (!({flags} & 1)) {{}} {flags} = 1;"
+    body = f'{control} = 5; for (;;) {{ for (int i = 0; i < 12; i++) {{ {overflow} }} print("t"); }}'
+    assert "WARNING" not in run_body(cli, tmp_path, "uno", body)[1]
 
 
 def test_a_wait_that_is_answered_early_is_no_alarm(cli, tmp_path):

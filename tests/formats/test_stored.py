@@ -65,7 +65,9 @@ def test_a_stored_point_still_replays(cli, stored, tmp_path):
 
 
 def test_the_platforms_of_format_1_still_load(tmp_path):
-    monitor = Monitor(ensure_plugin(), shutil.copytree(Path(__file__).with_name("platforms-1"), tmp_path / "p"))
+    monitor = Monitor(
+        ensure_plugin(), shutil.copytree(Path(__file__).with_name("platforms-1"), tmp_path / "p")
+    )
     try:
         for board in ("cc1310", "cc2538", "cc2650", "mica2", "uno", "z1"):
             commands = ("Clear", "mach create", f"machine LoadPlatformDescription @{board}.repl", "mote Id")

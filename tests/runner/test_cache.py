@@ -109,6 +109,14 @@ def test_random_damage_never_changes_a_result(run, cache, tmp_path):
     check()
 
 
+def test_a_file_where_a_folder_belongs_is_put_aside(run, cache):
+    cache.mkdir()
+    for name in ("traces", "locks", "builds"):
+        (cache / name).write_text("mine")
+    assert run(app="bench", board="z1", cipher="tea").passed
+    assert [path.read_text() for path in cache.glob("*.in-the-way-*")] == ["mine"] * 3
+
+
 def test_an_empty_map_never_gives_no_flash(run, cache):
     keys = {"app": "bench", "board": "z1", "cipher": "tea"}
     before = run(**keys).table["flash_bytes"][0]

@@ -77,6 +77,19 @@ def test_what_nothing_settles_is_refused_with_its_line_and_a_fix(read, delimiter
         read(delimiter, cells)
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("time_h,power_uw,\n0,1,200\n8,5\n", "has 3 cells, but the header has 2"),
+        ("time_h;power_uw;day\n0;1.200;26.12\n8;800;26.12\n", "the point in '1.200' is ambiguous"),
+    ],
+)
+def test_a_column_that_is_not_read_does_not_change_a_number(tmp_path, text, said):
+    (path := tmp_path / "h.csv").write_text(text)
+    with pytest.raises(InputError, match=said):
+        read_harvest(path, "h")
+
+
 def test_a_note_does_not_overrule_the_numbers_or_make_thousands(read):
     assert read(",", ["6.302", "0.5"], note="1,2") == pytest.approx([6.302, 0.5])
     with pytest.raises(InputError, match="ambiguous"):

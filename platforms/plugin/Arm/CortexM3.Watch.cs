@@ -38,12 +38,12 @@ public partial class CortexM3
         {
             return op.Rn == ThumbOp.Sp;
         }
-        var (copied, subtracted) = (false, false);
+        var (copy, subtracted) = (ThumbOp.Sp, false);
         for(var address = at - LookBackBytes; address != at; address += 2)
         {
             var earlier = code.Known(address);
-            copied |= earlier.Kind is >= OpKind.Add and <= OpKind.Orn && (earlier.Rn == ThumbOp.Sp || earlier.Rm == ThumbOp.Sp);
-            subtracted |= copied && earlier.Kind == OpKind.Sub && earlier.Rd != ThumbOp.Discard;
+            copy = earlier.Kind == OpKind.Orr && earlier.Rm == ThumbOp.Sp ? earlier.Rd : copy;
+            subtracted |= earlier.Kind == OpKind.Sub && earlier.Rd == op.Rm && (earlier.Rn is ThumbOp.Sp || earlier.Rn == copy);
         }
         return subtracted;
     }

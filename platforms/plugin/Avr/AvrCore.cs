@@ -39,7 +39,7 @@ public partial class AvrCore : MoteCore
     public sealed override InstructionClass Classify(uint address) => Decode((int)address / 2).Class;
 
     public sealed override bool IsRegister(uint address) =>
-        IsIo((int)(address - DataBase)) && !Enum.IsDefined((Registers)(address - DataBase));
+        IsIo((int)(address - DataBase)) && !IsCoreRegister((int)(address - DataBase));
 
     public sealed override string NameRegister(uint address) => $"the I/O register at 0x{address - DataBase:X}";
 
@@ -135,7 +135,7 @@ public partial class AvrCore : MoteCore
     private void Write(int address, int value)
     {
         Probe?.Access(DataBase + (uint)address, (uint)value, write: true);
-        if(Guard != null && !Enum.IsDefined((Registers)address))
+        if(Guard != null && !IsCoreRegister(address))
         {
             Guard.Check(DataBase + (uint)address, 1);
         }
@@ -163,6 +163,9 @@ public partial class AvrCore : MoteCore
     private int Word(int at) => BitConverter.ToUInt16(flash, 2 * at & (flash.Length - 1));
 
     private bool HasRampz => flash.Length > 0x10000;
+
+    private static bool IsCoreRegister(int address) =>
+        (Registers)address is Registers.RAMPZ or Registers.SPL or Registers.SPH or Registers.SREG;
 
     private static bool IsIo(int address) => address is >= 32 and < RamStart;
 

@@ -12,7 +12,7 @@ public sealed class AvrPort
         this.number = number;
         direction = io.Bits(ddr, changed: Update);
         output = io.Bits(ddr + 1, changed: Update);
-        io.Map(pin, () => Levels, value =>
+        io.Map(pin, Sample, value =>
         {
             output.Value ^= toggles ? value : 0;
             Update();
@@ -47,6 +47,12 @@ public sealed class AvrPort
 
     // With the pins whose level has changed.
     public event Action<int> Changed;
+
+    private int Sample()
+    {
+        mote.Pins.Sample(number, (uint)(Levels & ~direction.Value));
+        return Levels;
+    }
 
     private void Update()
     {

@@ -42,7 +42,7 @@ public class Cc2538Gpio : MotePeripheral
         var port = (int)(offset / PortBytes);
         return (Registers)(offset % PortBytes) switch
         {
-            < Registers.DIR => ByteOf(levels, port) & Field(offset, DataAddressMask),
+            < Registers.DIR => Sample(port, Field(offset, DataAddressMask)),
             Registers.DIR => ByteOf(output, port),
             Registers.IS => ByteOf(byLevel, port),
             Registers.IBE => ByteOf(bothEdges, port),
@@ -80,6 +80,16 @@ public class Cc2538Gpio : MotePeripheral
         default: Unmodelled(offset); break;
         }
         Update();
+    }
+
+    private uint Sample(int port, uint pins)
+    {
+        // Firmware also reads its outputs here, to change one of them.
+        if((pins & ~ByteOf(output, port)) != 0)
+        {
+            Mote.Pins.Sample(port, ByteOf(levels & ~output, port));
+        }
+        return ByteOf(levels, port) & pins;
     }
 
     private void Update()

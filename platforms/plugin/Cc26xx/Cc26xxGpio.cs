@@ -37,7 +37,7 @@ public class Cc26xxGpio : Cc26xxBlock
         <= Registers.DOUT31_28 => OneBitToAByte(output >> (int)offset),
         Registers.DOUT31_0 => output,
         Registers.DOUTSET31_0 or Registers.DOUTCLR31_0 or Registers.DOUTTGL31_0 => 0,
-        Registers.DIN31_0 => Inputs,
+        Registers.DIN31_0 => Sample(),
         Registers.DOE31_0 => outputEnable,
         Registers.EVFLAGS31_0 => events,
         >= Registers.IOCFG0 and <= Registers.IOCFG31 => configuration[offset / 4 % Pins],
@@ -96,6 +96,12 @@ public class Cc26xxGpio : Cc26xxBlock
             var driving = outputEnable & ~otherFunction;
             Mote.Pins.Drive(0, Levels & driving, ~Levels & driving);
         }
+    }
+
+    private uint Sample()
+    {
+        Mote.Pins.Sample(0, Inputs & ~outputEnable);
+        return Inputs;
     }
 
     private void Apply(int pin, bool level)

@@ -18,6 +18,6 @@ public sealed class Cc26xxTdc(Mote mote) : MotePeripheral(mote)
 
     public override void Write(uint offset, int size, uint value) => Warn();
 
-    private void Warn() => Mote.Warn("used the time-to-digital converter, which is not modelled, so no measurement "
+    private void Warn() => Mote.Missing("used the time-to-digital converter, which is not modelled, so no measurement "
         + "ever ends. TI's power driver calibrates its RC oscillators with it, and then never enters standby");
 }

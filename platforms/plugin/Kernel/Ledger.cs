@@ -65,7 +65,7 @@ public sealed class Ledger
 
     public PowerState State { get; private set; } = new(Active, Off, 0, Off);
 
-    public long RadioChanges { get; private set; }
+    public long StateChanges { get; private set; }
 
     // The measured part of the run.
     public Phase Run { get; }
@@ -114,7 +114,7 @@ public sealed class Ledger
             return;
         }
         Settle(mote.Now);
-        RadioChanges += next.Radio != State.Radio ? 1 : 0;
+        StateChanges++;
         State = next;
         index = States.IndexOf(next);
         if(index < 0)

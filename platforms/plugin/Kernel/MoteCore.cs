@@ -93,7 +93,7 @@ public abstract class MoteCore : IPeripheral
         Mote = mote;
         clock = new Clock(hz);
         mote.Core = this;
-        Stack = new StackWatch(this);
+        Stack = new StackWatch(mote, this);
     }
 
     protected void SetRam(uint start, uint size)

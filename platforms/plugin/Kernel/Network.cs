@@ -53,7 +53,7 @@ public sealed class Network
         {
             mote.Power.Close(Now);
             mote.WarnOfRenodeTimers();
-            if(watches.GetValueOrDefault(mote)?.Verdict() is { } verdict)
+            if(watches.GetValueOrDefault(mote)?.Verdict(Now) is { } verdict)
             {
                 mote.Warnings.Insert(0, verdict);
             }

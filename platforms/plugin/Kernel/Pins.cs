@@ -28,6 +28,9 @@ public sealed class Pins
 
     public bool DrivesLow(int port, int pin) => (drivenLow[port] >> pin & 1) != 0;
 
+    // A GPIO block calls this when the firmware reads a port, with the levels of the pins that are inputs.
+    public void Sample(int port, uint inputs) => Sampled?.Invoke(port, inputs);
+
     // The outside sets an input pin.
     public void Apply(int port, int pin, bool level)
     {
@@ -45,7 +48,9 @@ public sealed class Pins
     public event Action Changed;
 
     // Port and levels.
-    public event Action<int, uint> Driven;
+    public event Action<int, uint> Driven, Sampled;
+
+    public const int MaxPorts = 16;
 
     // Port, pin and level. GPIO blocks subscribe.
     public event Action<int, int, bool> Applied;
@@ -86,5 +91,5 @@ public sealed class Pins
 
     private static readonly string[] PhaseNames = ["setup", "cipher", "send", "compute", "reversal", "receive"];
 
-    private const int Cipher = 2, MaxPorts = 16;
+    private const int Cipher = 2;
 }

@@ -199,8 +199,8 @@ public partial class Msp430Core : MoteCore
         for(var address = pc - LookBackBytes; it.Source.Mode == Msp430Mode.Register && address != pc; address += 2)
         {
             var earlier = Msp430Decoder.Decode(Memory, address & AddressMask, Table);
-            copied |= earlier.Op == Msp430Op.Mov && earlier.Source.Is(SP) && !earlier.Target.InMemory;
-            subtracted |= copied && earlier.Op == Msp430Op.Sub;
+            copied |= earlier.Op == Msp430Op.Mov && earlier.Source.Is(SP) && earlier.Target.Is(it.Source.Register);
+            subtracted |= copied && earlier.Op == Msp430Op.Sub && earlier.Target.Is(it.Source.Register);
         }
         return it.Op != Msp430Op.Mov || subtracted;
     }

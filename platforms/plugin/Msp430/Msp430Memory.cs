@@ -100,7 +100,6 @@ public sealed class Msp430Memory
     {
         mote.Missing(address switch
         {
-            (>= 0x80 and < 0x90) or (>= 0x140 and < 0x160) or (>= 0x1A0 and < 0x1AA) => "used the ADC12, which is not modelled",
             (>= 0x122 and < 0x128) or (>= 0x1D0 and < 0x1F4) => "used the DMA controller, which is not modelled",
             >= 0x128 and < 0x12E => "used the flash controller, which is not modelled",
             >= LowerStart and < End => "wrote to flash, which has no effect",

@@ -38,6 +38,7 @@ public sealed class Msp430Port : MotePeripheral
         }
         Sampling?.Invoke();
         var fromOut = this[Registers.PxDIR] | this[Registers.PxREN] & ~connected;
+        Mote.Pins.Sample(index, inputs & ~this[Registers.PxDIR]);
         return this[Registers.PxOUT] & fromOut | inputs & ~fromOut;
     }
 

@@ -89,6 +89,11 @@ public sealed class BenchWatch : IProbe, IWriteGuard
 
     private MoteFault Stray(uint address)
     {
+        if(address == core.Sp && address < core.StackLow)
+        {
+            return new MoteFault("wrote the byte below its stack. On an AVR, clang gets variable-length arrays "
+                + "and alloca() wrong in just that way, so give the array a fixed size");
+        }
         var index = (long)address - data.Start;
         if(index < -NearBytes || index >= data.Size + NearBytes)
         {

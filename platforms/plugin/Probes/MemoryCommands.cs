@@ -9,6 +9,10 @@ public static class MemoryCommands
     public static void GuardStack(this Mote mote, string variables, bool hasOneStack) =>
         mote.Core.Stack.Avoid(AddressRange.Parse(variables), hasOneStack);
 
+    // `mote GuardHeap "HEX"`: the variable that points to the end of the heap.
+    public static void GuardHeap(this Mote mote, string pointer) =>
+        mote.Core.Stack.AvoidHeap(AddressRange.Parse(pointer)[0]);
+
     // `mote WatchBench "HEX"`: where main() is.
     public static void WatchBench(this Mote mote, string main) => _ = new BenchWatch(mote, AddressRange.Parse(main)[0]);
 

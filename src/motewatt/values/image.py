@@ -80,6 +80,12 @@ class Image:
                 joined.append(each)
         return tuple(joined)
 
+    @property
+    def heap_pointer(self) -> range | None:
+        """The variable in which avr-libc, or the usual `_sbrk` of newlib, keeps the end of the heap."""
+        named = (each for each in self._table if each.name.partition(".")[0] in ("__brkval", "heap_end"))
+        return next((each.range for each in named if each.is_variable and each.size in (2, 4)), None)
+
     def _sections(self, flag: int) -> dict[str, range]:
         wanted = SH_FLAGS.SHF_ALLOC | flag
         return {

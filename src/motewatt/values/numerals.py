@@ -47,7 +47,12 @@ def notation_of(read: Iterable[str], others: Iterable[str], delimiter: str) -> N
         # Typed by hand, `3.600` among decimal commas may well be 3.6; so may `3,600` between semicolons.
         settled = grouping or (decimal == "." and delimiter != ";")
         return Notation(decimal, _OTHER[decimal] if settled else "")
-    decimals = decimals or _marks_in(others)[0] or ({"."} if delimiter == "," else set())
+    # A point in another column may be a date's, as in 26.12, so there it proves nothing between semicolons.
+    decimals = (
+        decimals
+        or _marks_in(others)[0] - ({"."} if delimiter == ";" else set())
+        or ({"."} if delimiter == "," else set())
+    )
     return Notation(decimals.pop() if len(decimals) == 1 else "")
 
 

@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from motewatt.errors import InputError
@@ -72,6 +73,8 @@ def read_sheet(
                 header, headings = (line, written), cells
             elif len(cells) > len(header[1]):
                 raise _BadRow(line, _too_wide(cells, header[1], delimiter))
+            elif delimiter == "," and _looks_split(cells, len(_trimmed(header[1]))):
+                raise _BadRow(line, _too_wide(cells, _trimmed(header[1]), delimiter))
             elif place == start + 1 and (with_units := _with_units(header[1], cells)):
                 header = (header[0], with_units)
             elif cells != headings:  # a header may repeat
@@ -150,6 +153,13 @@ def _with_units(header: list[str], cells: list[str]) -> list[str] | None:
         f"{heading} ({unit})" if unit and not re.search(rf"(?i)[\W_]{unit}\W?$", heading) else heading
         for heading, unit in itertools.zip_longest(header, units)
     ]
+
+
+def _looks_split(cells: list[str], width: int) -> bool:
+    """Whether digits past the last heading may be the rest of a number that has a comma in it."""
+    return len(cells) > width and any(
+        a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(cells[width - 1 :])
+    )
 
 
 def _too_wide(cells: list[str], header: list[str], delimiter: str) -> str:

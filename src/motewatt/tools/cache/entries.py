@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import re
 import shutil
+import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,9 +79,10 @@ def _checksum(name: str, content: bytes) -> bytes:
 
 
 def _clear_the_way(path: Path) -> None:
-    """Removes a folder where the entry belongs, or an empty file where one of its folders does."""
+    """Removes a folder where the entry belongs. A file where one of its folders belongs is put aside."""
     if path.is_dir():
         shutil.rmtree(path, ignore_errors=True)
     for parent in path.parents[:2]:
-        if parent.is_file() and parent != cache_dir() and parent.stat().st_size == 0:
-            parent.unlink(missing_ok=True)
+        if parent.is_file() and parent != cache_dir():
+            with contextlib.suppress(FileNotFoundError):  # another worker was first
+                parent.rename(parent.with_name(f"{parent.name}.in-the-way-{uuid.uuid4().hex[:8]}"))

@@ -122,6 +122,8 @@ def _guards(node: NodeSetup) -> Iterator[Command]:
         yield Command("mote", "GuardStack", (_ranges(range(1, symbols["hal_stack_bottom"].address)), True))
     elif node.stacks and node.image.data_ranges:
         yield Command("mote", "GuardStack", (_ranges(*node.image.data_ranges), False))
+    if node.stacks == "any" and (pointer := node.image.heap_pointer):
+        yield Command("mote", "GuardHeap", (_ranges(pointer),))
     if limits := node.confinement:
         lists = ((symbols["main"].range,), limits.code, (limits.data,), limits.owned)
         yield Command("mote", "ConfineBench", (*(_ranges(*each) for each in lists), limits.shares_frame))
