@@ -13,10 +13,11 @@ Air Times Are Within Three Per Cent In The Consistent Cells
 Padding And Tags Waste What They Say
     Claim Should Be    Waste of padding or tag, *    reproduced
 
-A Packet Takes Their Charge
-    Claim Should Be    Charge of a packet, *    reproduced    same trend
+With Their Currents A Packet Takes Their Charge
+    Claim Should Be    Charge of a packet, *    reproduced
 
 The Engine Is Far Quicker Than Software
+    [Documentation]    It takes 0.06 of the time in their tables.
     Ratio Should Be Between    cipher_s    cipher: aes-hw    cipher: aes-tiny    0    0.1
     ...    mode=ecb    payload=100    role=source
 

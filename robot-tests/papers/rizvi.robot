@@ -3,7 +3,7 @@ Documentation       Rizvi, Pham, McDermott and Brown: a Mica2 with and without a
 
 Library             motewatt.robot.Motewatt
 
-Suite Setup         Run Scenario    rizvi    optimize=O3
+Suite Setup         Run Scenario    rizvi    optimize=O3,O0
 
 
 *** Test Cases ***
@@ -25,5 +25,4 @@ Stop And Wait Makes A Lossy Link Reliable
     Claim Should Be    Tries before a packet is given up    reproduced
 
 O0 Is Slower Than O3
-    Run Scenario    app=bench    board=mica2    cipher=aes-coprocessor    optimize=O0,O3
-    Ratio Should Be Between    cipher_s    optimize: O0    optimize: O3    1.5    20
+    Claim Should Be    O0 is slower than O3    reproduced

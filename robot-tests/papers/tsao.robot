@@ -1,9 +1,10 @@
 *** Settings ***
-Documentation       Tsao (2019): three styles of AES-CBC on a CC2650. Their ranking does not hold for equal data.
+Documentation       Tsao (2019): three styles of AES-CBC on a CC2650.
+...                 That their B-Con got eight times the data is our inference, and is not guarded.
 
 Library             motewatt.robot.Motewatt
 
-Suite Setup         Run Scenario    tsao    optimize=Os    payload=16,64,80,128,1024
+Suite Setup         Run Scenario    tsao    optimize=Os    payload=16,64,80,128
 
 
 *** Test Cases ***
@@ -17,13 +18,13 @@ TinyAES And Contiki Take About Their Cycles A Block
 Time And Energy Grow As Theirs Do
     Claim Should Be    * of 100 calls, *    reproduced    same trend
 
-Eight Times The Data For B-Con Gives Their Ranking
-    Gap Should Close With    Contiki against B-Con: *    eight times the data for B-Con
-    Gap Should Close With    Ranking: B-Con *    eight times the data for B-Con
+Contiki Is Faster Than TinyAES
+    Claim Should Be    Ranking: Contiki is faster than TinyAES    reproduced
 
 TinyAES Is The Smaller Code
     Claim Should Be    TinyAES is smaller than B-Con    reproduced
 
-Decrypting Takes Longer Than Encrypting
+TinyAES Takes Longer To Decrypt Than To Encrypt
+    [Documentation]    1.59 times in their tables.
     Ratio Should Be Between    cycles    operation: decrypt    operation: encrypt    1.1    2.5
     ...    cipher=aes-tiny    payload=128
