@@ -1,5 +1,6 @@
 import re
 import runpy
+import tomllib
 
 import pytest
 from command import ROOT
@@ -25,3 +26,9 @@ def test_links_lead_somewhere_and_generated_tables_are_current(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
+
+
+def test_the_picture_has_the_stages_that_the_linter_checks():
+    (contract, *_) = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    drawn = re.findall(r'font-weight="bold">([^<]*)', (ROOT / "docs/stages.svg").read_text("utf-8"))
+    assert re.findall(r"\w+", " ".join(drawn)) == re.findall(r"\w+", " ".join(contract["layers"][1:]))
