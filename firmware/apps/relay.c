@@ -21,7 +21,7 @@ LOADED struct {
     uint16_t payload_bytes;
     uint16_t message_bytes; /* with padding and tag */
     uint16_t associated_bytes;
-    uint16_t reading_at; /* in the arena: the plaintext to send, or the last one delivered */
+    uint16_t reading_at; /* this and the next are for net_reserved() */
     uint16_t associated_at;
     uint8_t scheme;
     uint8_t rounds_mode;
@@ -31,19 +31,19 @@ LOADED struct {
     bool vary_nonce;
 } relay_config;
 
+static uint8_t *reading; /* the plaintext to send, or the last one delivered */
+static uint8_t *associated;
 static uint32_t handled, rounds, delivered, wrong;
 
-static void vary(uint8_t *bytes, size_t count, const uint8_t *record)
+static void vary(uint8_t *bytes, size_t count, const struct net_record *record)
 {
-    message_vary(bytes, count, get_word(record), get_word(record + 2));
+    message_vary(bytes, count, record->source, record->number);
 }
 
-void app_make(struct packet *packet)
+static void make(const struct net_record *record)
 {
-    uint8_t *record = packet_record(packet);
-    struct message message = {.data = record_body(record), .bytes = relay_config.payload_bytes};
-    *record_counter(record) = 0;
-    memcpy(message.data, net_at(relay_config.reading_at), message.bytes);
+    struct message message = {.data = record->body, .bytes = relay_config.payload_bytes};
+    memcpy(message.data, reading, message.bytes);
     if (relay_config.vary_plaintext) {
         vary(message.data, message.bytes, record);
     }
@@ -55,15 +55,15 @@ void app_make(struct packet *packet)
 #endif
 }
 
-static void deliver(uint8_t *record)
+static void deliver(const struct net_record *record)
 {
-    uint8_t *plaintext = record_body(record), *last = net_at(relay_config.reading_at);
+    uint8_t *plaintext = record->body;
     if (relay_config.vary_plaintext) {
         vary(plaintext, relay_config.payload_bytes, record);
     }
     if (!delivered++) {
-        memcpy(last, plaintext, relay_config.payload_bytes);
-    } else if (memcmp(last, plaintext, relay_config.payload_bytes)) {
+        memcpy(reading, plaintext, relay_config.payload_bytes);
+    } else if (memcmp(reading, plaintext, relay_config.payload_bytes)) {
         wrong++;
     }
 }
@@ -98,12 +98,11 @@ static void run_share(struct message *message, uint8_t *counter, uint8_t until)
 }
 #endif
 
-void app_process(struct packet *packet)
+static void process(const struct net_record *record)
 {
     static _Alignas(4) uint8_t nonce[MESSAGE_MAX_NONCE_BYTES];
-    const struct route *route = packet_route(packet);
-    bool starts = route->from == NO_NEIGHBOUR, ends = route->to == NO_NEIGHBOUR;
-    uint8_t scheme = relay_config.scheme, *record = packet_record(packet);
+    bool starts = record->starts, ends = record->ends;
+    uint8_t scheme = relay_config.scheme;
     handled++;
     if (scheme != IN_THE_CLEAR && (scheme != END_TO_END || starts || ends)) {
         memcpy(nonce, relay_config.nonce, message_settings.nonce_bytes);
@@ -111,10 +110,10 @@ void app_process(struct packet *packet)
             vary(nonce, message_settings.nonce_bytes, record);
         }
         struct message message = {
-            .data = record_body(record),
+            .data = record->body,
             .bytes = starts ? relay_config.payload_bytes : relay_config.message_bytes,
             .nonce = nonce,
-            .associated = net_at(relay_config.associated_at),
+            .associated = associated,
             .associated_bytes = relay_config.associated_bytes,
         };
         if (scheme != DISTRIBUTED || relay_config.is_sink) {
@@ -122,7 +121,7 @@ void app_process(struct packet *packet)
         }
 #if RELAY_SPLITS
         else {
-            run_share(&message, record_counter(record), route->until);
+            run_share(&message, record->counter, record->until);
         }
 #endif
     }
@@ -133,7 +132,7 @@ void app_process(struct packet *packet)
 
 static void report(void)
 {
-    const uint32_t counts[] = {handled, rounds, delivered, wrong, packets_dropped};
+    const uint32_t counts[] = {handled, rounds, delivered, wrong, net_dropped()};
     print("RELAY");
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         print(" ");
@@ -141,15 +140,18 @@ static void report(void)
     }
     if (delivered) {
         print("\nOUTPUT ");
-        print_hex(net_at(relay_config.reading_at), relay_config.payload_bytes);
+        print_hex(reading, relay_config.payload_bytes);
     }
     print("\n");
 }
 
 int main(void)
 {
+    static const struct net_callbacks callbacks = {.make = make, .process = process};
     hal_init();
-    net_init();
+    net_init(&callbacks);
+    reading = net_reserved(relay_config.reading_at);
+    associated = net_reserved(relay_config.associated_at);
     mark(MARK_SETUP);
     message_setup();
     mark(MARK_NONE);
@@ -162,7 +164,7 @@ int main(void)
     powertrace_stop();
 
     net_stop();
-    powertrace_print(net_config.address);
+    powertrace_print(net_address());
     report();
     finish();
 }

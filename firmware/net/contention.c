@@ -6,8 +6,10 @@
  * The samples span more than the gap between two strobes and are closer than a frame is long, so
  * a check cannot miss a sender, which repeats its frame for up to a period until it is acknowledged. */
 #include "hal/radio.h"
+#include "net/cycle.h"
 #include "net/link.h"
 #include "net/mac.h"
+#include "net/traffic.h"
 
 #define FIRST_EXPONENT 3
 #define LAST_EXPONENT 6
@@ -202,12 +204,12 @@ void contention_cycle(ticks_t end)
     ticks_t flush_at = net_last_cycle() ? cycle.start + net_config.flush_at : end;
     uint8_t to_make = own_route(0);
     for (;;) {
-        net_process();
+        traffic_process();
         ticks_t now = hal_now();
         bool making = to_make < net_config.route_count;
         bool flushing = hal_reached(now, flush_at);
         if (making && hal_reached(now, make_at)) {
-            net_make(net_route(to_make));
+            traffic_make(net_route(to_make));
             to_make = own_route(to_make + 1);
             make_at += net_config.make_gap;
         } else if (hal_reached(now, end)) {

@@ -1,26 +1,18 @@
+/* Calls go down: from here to a MAC, from there to traffic.c and link.c, and from those to packet.c. */
 #include "net/net.h"
 
 #include "hal/radio.h"
+#include "net/cycle.h"
 #include "net/link.h"
 #include "net/mac.h"
+#include "net/traffic.h"
 
-LOADED struct net_config net_config;
-LOADED uint8_t net_arena[NET_ARENA_BYTES];
-
-struct cycle cycle;
-
-void net_init(void)
+void net_init(const struct net_callbacks *callbacks)
 {
+    traffic_init(callbacks);
     packet_init();
     link_init();
     cycle.start = net_config.start;
-}
-
-void net_sleep_until(ticks_t deadline)
-{
-    while (!hal_reached(hal_now(), deadline)) {
-        hal_sleep_until(deadline);
-    }
 }
 
 void net_await_start(void)
@@ -53,29 +45,17 @@ void net_stop(void)
     }
 }
 
-static void pass_on(struct packet *packet)
+uint16_t net_address(void)
 {
-    app_process(packet);
-    if (packet_route(packet)->to == NO_NEIGHBOUR) {
-        packet_free(packet);
-    } else {
-        queue_put(&outbox, packet);
-    }
+    return net_config.address;
 }
 
-void net_make(const struct route *route)
+uint32_t net_dropped(void)
 {
-    struct packet *packet = packet_new();
-    if (packet) {
-        record_name(packet_record(packet), route->source, cycle.number);
-        app_make(packet);
-        pass_on(packet);
-    }
+    return packets_dropped;
 }
 
-void net_process(void)
+uint8_t *net_reserved(uint16_t offset)
 {
-    while (inbox.count) {
-        pass_on(queue_take(&inbox));
-    }
+    return net_at(offset);
 }

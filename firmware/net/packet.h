@@ -69,6 +69,11 @@ static inline void record_name(uint8_t *record, uint16_t source, uint16_t number
     put_word(record + 2, number);
 }
 
+static inline uint16_t record_number(const uint8_t *record)
+{
+    return get_word(record + 2);
+}
+
 static inline uint8_t *record_counter(uint8_t *record)
 {
     return record + RECORD_NAME_BYTES;

@@ -2,8 +2,10 @@
  * frames never collide. The radio is on from the start of a slot until its work is done. */
 #include "hal/radio.h"
 #include "lib/print.h"
+#include "net/cycle.h"
 #include "net/link.h"
 #include "net/mac.h"
+#include "net/traffic.h"
 
 /* Sync frames missed in a row; and whether there were any at the last sync, or just before it. */
 static uint16_t missed;
@@ -69,7 +71,7 @@ static void receive(const struct route *route, ticks_t at, ticks_t length)
     }
     listen(net_neighbour(route->from), at - net_config.guard, at + length + net_config.guard);
     link_forget_fragments();
-    net_process();
+    traffic_process();
 }
 
 /* Each attempt says how far into the cycle it is sent. They go on for as long as the slot has room. */
@@ -122,7 +124,7 @@ void tdma_cycle(void)
         switch ((enum slot_kind)slot->kind) {
         case SLOT_MAKE:
             net_sleep_until(at);
-            net_make(net_route(slot->index));
+            traffic_make(net_route(slot->index));
             break;
         case SLOT_SEND:
             send(at);
