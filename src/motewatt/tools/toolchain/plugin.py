@@ -36,6 +36,8 @@ def plugin_path(extra_sources: Sequence[Path] = ()) -> Path:
 def ensure_plugin(extra_sources: Sequence[Path] = ()) -> Path:
     """The compiled plug-in. Tests and benchmarks add their own classes through `extra_sources`."""
     path = plugin_path(extra_sources)
+    if not path.parent.is_dir():
+        ensure_tools()  # before the hold makes the folder, so that a failed download leaves nothing
     hold_for_good(path.parent)
     if not _is_whole(path):
         tools = ensure_tools()
