@@ -3,5 +3,6 @@ format: 1
 title: Renode
 profiles: true
 drifts: true
+switches_power: true
 follows_stack: true
 compares_runs: true

@@ -29,6 +29,8 @@ class Abilities(BaseModel):
     """Whether it counts cycles by function."""
     drifts: bool = False
     """Whether a node's 32 kHz crystal can be off its frequency."""
+    switches_power: bool = False
+    """Whether a node can lose its supply and get it back."""
     follows_stack: bool = False
     """Whether it measures a bench's stack, and checks where the bench writes."""
     compares_runs: bool = False

@@ -20,9 +20,10 @@ _SPACING, _RADIUS, _MARGIN, _MAX_SIDE = 96, 17, 56, 4000
 _NODES_IN_A_ROW = 11
 _EXPOSED, _WORKING = style.PALETTE[3], style.PALETTE[1]
 _WHY = (
-    "Dashed links carry plaintext or part-encrypted state, and are not confidential: one or two rounds give "
-    "away the plaintext or the key, and under CTR the data travels in the clear until the last round. Every "
-    "node that runs a round holds the key. Keep all of them, and the air between them, in a trusted zone."
+    "Some links, dashed in the report, carry plaintext or part-encrypted state, and are not confidential: one "
+    "or two rounds give away the plaintext or the key, and under CTR the data travels in the clear until the "
+    "last round. Every node that runs a round holds the key. Keep all of them, and the air between them, in a "
+    "trusted zone."
 )
 
 Place = tuple[float, float]

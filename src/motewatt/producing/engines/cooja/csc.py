@@ -57,7 +57,7 @@ def _obstacle(job: Job, node: NodeSetup) -> str | None:
         return f"has only the timing `{'` and `'.join(can.timings)}`. Leave `timing` out"
     if node.profile and not can.profiles:
         return "gives no energy by function. Leave `profile` out"
-    if any(isinstance(given, PowerInput) for given in node.inputs):
+    if any(isinstance(given, PowerInput) for given in node.inputs) and not can.switches_power:
         return "cannot switch a mote off. Leave that out"
     if node.drift_ppm and not can.drifts:
         return "cannot let a mote's 32 kHz crystal drift. Leave the drift out"
