@@ -13,7 +13,8 @@ public static class SiliconCommands
         var mote = EmulationManager.Instance.CurrentEmulation.Machines.Single().GetPeripheralsOfType<Mote>().Single();
         cpu.AddNative(exit, 1000, () =>
         {
-            Array.ForEach(Encoding.ASCII.GetBytes($"{mote.Bus.Read(result, 4)}\n{SerialLog.LastLine}\n"), mote.Serial.Print);
+            var lines = $"{mote.Bus.Read(result, 4)}\nEND\n";
+            Array.ForEach(Encoding.ASCII.GetBytes(lines), mote.Serial.Receive);
             return false;
         });
     }
