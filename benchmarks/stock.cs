@@ -12,7 +12,8 @@ public static class StockCommands
     {
         var before = Process.GetCurrentProcess().TotalProcessorTime;
         emulation.RunFor(TimeInterval.FromMicroseconds((ulong)Math.Round(seconds * 1e6)));
-        return FormattableString.Invariant($"It took {(Process.GetCurrentProcess().TotalProcessorTime - before).TotalSeconds:F6} CPU seconds.");
+        var taken = Process.GetCurrentProcess().TotalProcessorTime - before;
+        return FormattableString.Invariant($"It took {taken.TotalSeconds:F6} CPU seconds.");
     }
 
     // The least that a timing model on Renode's core would need. They do nothing, so no model could be faster.

@@ -42,7 +42,8 @@ public sealed class LockStep(Mote mote) : IRecordingProbe
         }
         last = pc;
         var encoding = mote.Bus.Read(pc, 2);
-        kinds.Add(new ThumbDecoder(pc, ThumbDecoder.IsWide(encoding) ? encoding << 16 | mote.Bus.Read(pc + 2, 2) : encoding).Decode().Kind);
+        encoding = ThumbDecoder.IsWide(encoding) ? encoding << 16 | mote.Bus.Read(pc + 2, 2) : encoding;
+        kinds.Add(new ThumbDecoder(pc, encoding).Decode().Kind);
     }
 
     public void Access(uint address, uint value, bool write)
@@ -53,7 +54,8 @@ public sealed class LockStep(Mote mote) : IRecordingProbe
     {
         json.WriteStartObject();
         json.WriteNumber("steps", steps);
-        json.WriteList("unseen", Enum.GetValues<OpKind>().Except(kinds), (writer, kind) => writer.WriteStringValue(kind.ToString()));
+        var unseen = Enum.GetValues<OpKind>().Except(kinds);
+        json.WriteList("unseen", unseen, (writer, kind) => writer.WriteStringValue(kind.ToString()));
         json.WriteEndObject();
     }
 
@@ -71,7 +73,8 @@ public sealed class LockStep(Mote mote) : IRecordingProbe
     }
 
     private readonly CortexM theirs = Reference.SystemBus.GetCPUs().OfType<CortexM>().Single();
-    private readonly Memory.MappedMemory theirRam = (Memory.MappedMemory)Reference.SystemBus.WhatIsAt(RamStart).Peripheral;
+    private readonly Memory.MappedMemory theirRam =
+        (Memory.MappedMemory)Reference.SystemBus.WhatIsAt(RamStart).Peripheral;
     private readonly byte[] copy = new byte[0x8000];
     private readonly HashSet<OpKind> kinds = [];
     private long steps;

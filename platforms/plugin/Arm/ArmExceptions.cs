@@ -2,8 +2,8 @@ using System.Numerics;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
-// Which exceptions are enabled, pending and active, and which comes next (ARMv7-M Architecture Reference Manual, B1.5).
-// Sets are in words of 32. Word 0 holds the system exceptions, and word n + 1 is the NVIC's register n.
+// Which exceptions are enabled, pending and active, and which comes next (ARMv7-M Architecture Reference Manual,
+// B1.5). Sets are in words of 32. Word 0 holds the system exceptions, and word n + 1 is the NVIC's register n.
 internal sealed class ArmExceptions
 {
     public void Reset()
@@ -64,7 +64,10 @@ internal sealed class ArmExceptions
 
     public int PriorityGroup { get; set; }
 
-    public readonly uint[] Enabled = new uint[Words], Pending = new uint[Words], Active = new uint[Words], Levels = new uint[Words];
+    public readonly uint[] Enabled = new uint[Words];
+    public readonly uint[] Pending = new uint[Words];
+    public readonly uint[] Active = new uint[Words];
+    public readonly uint[] Levels = new uint[Words];
     public readonly byte[] Priorities = new byte[FirstLine + Lines];
 
     public const int Nmi = 2, MemManage = 4, SvCall = 11, PendSv = 14, SysTick = 15, FirstLine = 16;

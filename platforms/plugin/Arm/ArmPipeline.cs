@@ -9,8 +9,8 @@ namespace Antmicro.Renode.Peripherals.Motes.Arm;
 // docs/boards/cortex-m3.md lists them.
 //
 // A bus transfer has an address phase of one cycle, which may overlap the last cycle of the previous data phase,
-// and then a data phase of one cycle plus wait states. Fetches and loads from flash share one bus, and loads win a tie.
-// `cache` is null for flash without wait states.
+// and then a data phase of one cycle plus wait states. Fetches and loads from flash share one bus, and loads win
+// a tie. `cache` is null for flash without wait states.
 internal struct ArmPipeline(FlashCache cache)
 {
     // Moves an instruction into execute, where it takes one cycle unless a later call says more.
@@ -44,7 +44,9 @@ internal struct ArmPipeline(FlashCache cache)
     [MethodImpl(Inline)]
     public bool Folds(uint pc)
     {
-        var folds = (previous & OpTraits.TakesIt) != 0 && fetchAddress > pc && arrival[(int)(pc / 4 % QueueWords)] < start;
+        var folds = (previous & OpTraits.TakesIt) != 0
+            && fetchAddress > pc
+            && arrival[(int)(pc / 4 % QueueWords)] < start;
         previous &= ~OpTraits.TakesIt;
         return folds;
     }
@@ -229,7 +231,8 @@ internal struct ArmPipeline(FlashCache cache)
     private long dataEnd, storeEnd, overlapAt, systemFetch;
     private uint device;
 
-    // Fetch: the next word, the earliest cycle to ask for it, and whether it has been asked for but lost the bus to a load.
+    // Fetch: the next word, the earliest cycle to ask for it, and whether it has been asked for but lost the bus
+    // to a load.
     private uint fetchAddress;
     private long fetchFrom;
     private bool requested;
@@ -241,7 +244,8 @@ internal struct ArmPipeline(FlashCache cache)
     // The queue holds three words, and a fourth may be on its way if decode is about to make room.
     private const uint QueueWords = 4, QueueAhead = 8;
     private const uint CodeEnd = 0x20000000, PrivateStart = 0xE0000000;
-    private const int DeviceShift = 29, LeadsShift = 3, Leads = (int)(OpTraits.LeadsAccess | OpTraits.LeadsNop | OpTraits.LeadsSkipped);
+    private const int DeviceShift = 29, LeadsShift = 3;
+    private const int Leads = (int)(OpTraits.LeadsAccess | OpTraits.LeadsNop | OpTraits.LeadsSkipped);
     private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
     // The cycle in which each word of the queue can first be decoded.

@@ -96,7 +96,7 @@ public partial class CortexM3
         }
         var (next, target) = (pc + op.Size, r[op.Rm] + op.Imm);
         var condition = itState != 0 ? itState >> 4 : op.Condition;
-        itState = (itState & 7) == 0 ? 0 : itState & 0xE0 | itState << 1 & 0x1F;
+        itState = (itState & ItRemaining) == 0 ? 0 : itState & ItBaseCondition | itState << 1 & ItShifting;
         var holds = Holds(condition);
         if(pipeline.BranchesEarly(op) && target < ExceptionReturns)
         {
@@ -140,7 +140,7 @@ public partial class CortexM3
         case OpKind.Ssat: return Saturate((int)b, -1L << op.Width, (1L << op.Width) - 1);
         case OpKind.Usat: return Saturate((int)b, 0, (1L << op.Width) - 1);
         case OpKind.Clz: return (uint)BitOperations.LeadingZeroCount(b);
-        case OpKind.Rbit: return BinaryPrimitives.ReverseEndianness(Swap(Swap(Swap(b, 1, 0x55555555), 2, 0x33333333), 4, 0x0F0F0F0F));
+        case OpKind.Rbit: return BinaryPrimitives.ReverseEndianness(ReverseEachByte(b));
         case OpKind.Rev: return BinaryPrimitives.ReverseEndianness(b);
         case OpKind.Rev16: return Swap(b, 8, 0x00FF00FF);
         case OpKind.Revsh: return (uint)BinaryPrimitives.ReverseEndianness((short)b);
@@ -153,9 +153,11 @@ public partial class CortexM3
                 : (nvic.Configuration & Nvic.TrapDivideByZero) == 0 ? 0u
                 : throw Fault("divided by zero");
         default:
-            var (signed, accumulates) = (op.Kind is OpKind.Smull or OpKind.Smlal, op.Kind is OpKind.Umlal or OpKind.Smlal);
+            var signed = op.Kind is OpKind.Smull or OpKind.Smlal;
+            var accumulates = op.Kind is OpKind.Umlal or OpKind.Smlal;
             pipeline.Extend(ArmLatency.LongMultiply(a, b, signed, accumulates) - 1);
-            var product = (signed ? (ulong)((long)(int)a * (int)b) : (ulong)a * b) + (accumulates ? (ulong)r[op.Rd] << 32 | r[op.Ra] : 0);
+            var product = signed ? (ulong)((long)(int)a * (int)b) : (ulong)a * b;
+            product += accumulates ? (ulong)r[op.Rd] << 32 | r[op.Ra] : 0;
             r[op.Ra] = (uint)product;
             return (uint)(product >> 32);
         }
@@ -217,8 +219,9 @@ public partial class CortexM3
     [MethodImpl(Inline)]
     private uint ThumbAddress(uint target) => (target & 1) != 0 ? target - 1 : throw NotThumb(target);
 
-    private MoteFault NotThumb(uint target) =>
-        Fault(target == 0 ? "called or returned to a null pointer" : $"jumped to 0x{target:X}, which is not the address of Thumb code");
+    private MoteFault NotThumb(uint target) => Fault(target == 0
+        ? "called or returned to a null pointer"
+        : $"jumped to 0x{target:X}, which is not the address of Thumb code");
 
     private MoteFault Fault(string reason)
     {
@@ -227,8 +230,11 @@ public partial class CortexM3
     }
 
     [MethodImpl(Inline)]
-    private bool Holds(uint condition) =>
-        (Conditions[(int)condition] >> (int)(negative >> 31 << 3 | (nonZero == 0 ? 4u : 0) | carry << 1 | overflow >> 31) & 1) != 0;
+    private bool Holds(uint condition)
+    {
+        var nzcv = negative >> 31 << 3 | (nonZero == 0 ? 4u : 0) | carry << 1 | overflow >> 31;
+        return (Conditions[(int)condition] >> (int)nzcv & 1) != 0;
+    }
 
     // For each condition, a bit for each value of NZCV at which it holds.
     private static ReadOnlySpan<ushort> Conditions =>
@@ -286,5 +292,10 @@ public partial class CortexM3
         return (uint)Math.Clamp(value, low, high);
     }
 
-    private static uint Swap(uint value, int distance, uint mask) => (value & mask) << distance | value >> distance & mask;
+    [MethodImpl(Inline)]
+    private static uint ReverseEachByte(uint value) =>
+        Swap(Swap(Swap(value, 1, 0x55555555), 2, 0x33333333), 4, 0x0F0F0F0F);
+
+    private static uint Swap(uint value, int distance, uint mask) =>
+        (value & mask) << distance | value >> distance & mask;
 }

@@ -35,7 +35,8 @@ public partial class CortexM3
     }
 
     [MethodImpl(Inline)]
-    private void Loaded(in ThumbOp op, int register) => pipeline.Delays((op.Traits & OpTraits.LateResult) != 0 ? 1u << register : 0);
+    private void Loaded(in ThumbOp op, int register) =>
+        pipeline.Delays((op.Traits & OpTraits.LateResult) != 0 ? 1u << register : 0);
 
     // The loads and stores other than plain single ones. Returns the next PC.
     [MethodImpl(Hot)]
@@ -117,7 +118,8 @@ public partial class CortexM3
         var (bytes, offset) = address >= RamStart ? (ram, address - RamStart) : (flash, address - flashStart);
         if(offset < (uint)bytes.Length - 3 && (address & width - 1) == 0 && Probe == null)
         {
-            return Unsafe.ReadUnaligned<uint>(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(bytes), offset)) & Mask(width);
+            ref var source = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(bytes), offset);
+            return Unsafe.ReadUnaligned<uint>(ref source) & Mask(width);
         }
         return AccessSlowly(address, width, null);
     }
@@ -130,15 +132,19 @@ public partial class CortexM3
         if(offset < (uint)ram.Length - 3 && (address & width - 1) == 0 && Probe == null && !IsLocked(offset, width))
         {
             ref var target = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(ram), offset);
-            Unsafe.WriteUnaligned(ref target, Unsafe.ReadUnaligned<uint>(ref target) & ~Mask(width) | value & Mask(width));
+            var kept = Unsafe.ReadUnaligned<uint>(ref target) & ~Mask(width);
+            Unsafe.WriteUnaligned(ref target, kept | value & Mask(width));
             return;
         }
         AccessSlowly(address, width, value & Mask(width));
     }
 
     [MethodImpl(Inline)]
-    private bool IsLocked(uint offset, int width) =>
-        (Unsafe.ReadUnaligned<uint>(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(locked), offset)) & Mask(width)) != 0;
+    private bool IsLocked(uint offset, int width)
+    {
+        ref var locks = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(locked), offset);
+        return (Unsafe.ReadUnaligned<uint>(ref locks) & Mask(width)) != 0;
+    }
 
     [MethodImpl(Inline)]
     private static uint Mask(int width) => uint.MaxValue >> 32 - 8 * width;
@@ -160,7 +166,9 @@ public partial class CortexM3
             var isBit = (address & BitBandMask) == SramBitBand;
             Guard.Check(isBit ? RamStart + (address - SramBitBand) / 32 : address, isBit ? 1 : width);
         }
-        var result = (address & BitBandMask) is SramBitBand or PeripheralBitBand ? AccessBit(address, width, value) : Access(address, width, value);
+        var result = (address & BitBandMask) is SramBitBand or PeripheralBitBand
+            ? AccessBit(address, width, value)
+            : Access(address, width, value);
         pipeline.Hold(Cycles - before);
         Probe?.Access(address, result, value != null);
         return result;
@@ -169,7 +177,7 @@ public partial class CortexM3
     // Each word of an alias region stands for one bit. A write reads first, which takes one more transfer.
     private uint AccessBit(uint alias, int width, uint? value)
     {
-        var address = alias & 0xF0000000 | (alias & ~BitBandMask) >> 5 & ~((uint)width - 1);
+        var address = alias & RegionMask | (alias & ~BitBandMask) >> 5 & ~((uint)width - 1);
         var bit = (int)(alias >> 2) & 8 * width - 1;
         var old = Access(address, width, null);
         if(value is not { } written)
@@ -186,7 +194,7 @@ public partial class CortexM3
     {
         var isDwt = address - ArmDwt.Start < ArmDwt.Size;
         // The mote's bus warns of a register that is not modelled. Anywhere else the chip itself would fault.
-        if(!isDwt && address is < PeripheralStart or (>= PeripheralEnd and < SystemStart) or >= 0xE0100000)
+        if(!isDwt && address is < PeripheralStart or (>= PeripheralEnd and < SystemStart) or >= VendorSystemStart)
         {
             CheckMemory(address, width, value != null);
         }
@@ -223,7 +231,7 @@ public partial class CortexM3
     private byte[] flash, ram, locked;
 
     private const uint RamStart = 0x20000000, PeripheralStart = 0x40000000, PeripheralEnd = 0x70000000;
-    private const uint SystemStart = 0xE0000000;
+    private const uint SystemStart = 0xE0000000, VendorSystemStart = 0xE0100000, RegionMask = 0xF0000000;
     private const uint BitBandMask = 0xFE000000, SramBitBand = 0x22000000, PeripheralBitBand = 0x42000000;
 
     // How far below the stack pointer one instruction can write.

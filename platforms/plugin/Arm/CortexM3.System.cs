@@ -48,7 +48,7 @@ public partial class CortexM3
         switch(op.Kind)
         {
         case OpKind.Undefined:
-            throw Fault(op.Encoding >> 8 == 0xDE ? "hit a trap" : $"ran the undefined instruction 0x{op.Encoding:X4}");
+            throw Fault(op.Encoding >> 8 == UDF ? "hit a trap" : $"ran the undefined instruction 0x{op.Encoding:X4}");
         case OpKind.Breakpoint:
             throw Fault("hit a breakpoint instruction");
         case OpKind.Native:
@@ -68,13 +68,13 @@ public partial class CortexM3
         case OpKind.Mrs: r[op.Rd] = ReadSpecial((Special)op.Imm); break;
         case OpKind.Msr: WriteSpecial((Special)op.Imm, value); break;
         case OpKind.Cps:
-            if((op.Imm & 2) != 0)
+            if((op.Imm & CpsI) != 0)
             {
-                WriteSpecial(Special.Primask, op.Imm >> 4);
+                WriteSpecial(Special.PRIMASK, op.Imm >> 4);
             }
-            if((op.Imm & 1) != 0)
+            if((op.Imm & CpsF) != 0)
             {
-                WriteSpecial(Special.FaultMask, op.Imm >> 4);
+                WriteSpecial(Special.FAULTMASK, op.Imm >> 4);
             }
             break;
         }
@@ -100,13 +100,14 @@ public partial class CortexM3
 
     private uint ReadSpecial(Special register) => register switch
     {
-        < Special.Msp => (((int)register & 4) == 0 ? Apsr : 0) | (((int)register & 1) != 0 ? ipsr : 0),
-        Special.Control => control,
+        < Special.MSP =>
+            (((int)register & WithoutApsr) == 0 ? Apsr : 0) | (((int)register & WithIpsr) != 0 ? ipsr : 0),
+        Special.CONTROL => control,
         _ when !IsPrivileged => 0,
-        Special.Msp or Special.Psp => StackPointer(register == Special.Psp),
-        Special.Primask => primask ? 1u : 0,
-        Special.BasePri or Special.BasePriMax => basePriority,
-        Special.FaultMask => faultMask ? 1u : 0,
+        Special.MSP or Special.PSP => StackPointer(register == Special.PSP),
+        Special.PRIMASK => primask ? 1u : 0,
+        Special.BASEPRI or Special.BASEPRI_MAX => basePriority,
+        Special.FAULTMASK => faultMask ? 1u : 0,
         _ => 0,
     };
 
@@ -116,18 +117,18 @@ public partial class CortexM3
         var priority = value & PriorityMask;
         switch(register)
         {
-        case < Special.Msp when ((int)register & 4) == 0: Apsr = value; break;
+        case < Special.MSP when ((int)register & WithoutApsr) == 0: Apsr = value; break;
         case var _ when !IsPrivileged: break;
-        case Special.Msp or Special.Psp: StackPointer(register == Special.Psp) = value & ~3u; break;
-        case Special.Primask: primask = (value & 1) != 0; break;
-        case Special.FaultMask: faultMask = (value & 1) != 0 && ipsr != Nmi; break;
-        case Special.BasePri:
-        case Special.BasePriMax when priority != 0 && (priority < basePriority || basePriority == 0):
+        case Special.MSP or Special.PSP: StackPointer(register == Special.PSP) = value & ~3u; break;
+        case Special.PRIMASK: primask = (value & 1) != 0; break;
+        case Special.FAULTMASK: faultMask = (value & 1) != 0 && ipsr != Nmi; break;
+        case Special.BASEPRI:
+        case Special.BASEPRI_MAX when priority != 0 && (priority < basePriority || basePriority == 0):
             basePriority = priority;
             break;
-        case Special.Control:
-            control = control & ~Unprivileged | value & Unprivileged;
-            SelectStack(ipsr == 0 && (value & ProcessStack) != 0);
+        case Special.CONTROL:
+            control = control & ~nPRIV | value & nPRIV;
+            SelectStack(ipsr == 0 && (value & SPSEL) != 0);
             break;
         }
         // Masking more takes a cycle, so that it holds for the very next instruction.
@@ -141,14 +142,17 @@ public partial class CortexM3
     {
         if(process != OnProcessStack)
         {
-            (r[ThumbOp.Sp], otherSp, control) = (otherSp, r[ThumbOp.Sp], control ^ ProcessStack);
+            (r[ThumbOp.Sp], otherSp, control) = (otherSp, r[ThumbOp.Sp], control ^ SPSEL);
             CheckStack(grew: false);
         }
     }
 
     private int ExecutionPriority(bool heedPrimask)
     {
-        var masked = faultMask ? -1 : primask && heedPrimask ? 0 : basePriority != 0 ? exceptions.Group(basePriority) : ThreadPriority;
+        var masked = faultMask ? -1
+            : primask && heedPrimask ? 0
+            : basePriority != 0 ? exceptions.Group(basePriority)
+            : ThreadPriority;
         return Math.Min(masked, exceptions.ActivePriority);
     }
 
@@ -184,7 +188,8 @@ public partial class CortexM3
         var vector = Load(nvic.VectorTable + 4 * ipsr, 4);
         if((vector & 1) == 0 || vector == uint.MaxValue)
         {
-            throw Fault(ipsr < FirstLine ? $"has no handler for exception {ipsr}" : $"has no handler for interrupt {ipsr - FirstLine}");
+            var what = ipsr < FirstLine ? $"exception {ipsr}" : $"interrupt {ipsr - FirstLine}";
+            throw Fault($"has no handler for {what}");
         }
         pipeline.Branch(vector, delay: 1);
         Probe?.Interrupt();
@@ -219,8 +224,10 @@ public partial class CortexM3
         (r[0], r[1], r[2], r[3], r[12], r[ThumbOp.Lr]) = (frame[0], frame[1], frame[2], frame[3], frame[4], frame[5]);
         var (target, status) = (frame[6] & ~1u, frame[7]);
         r[ThumbOp.Sp] += FrameBytes + (status >> PaddedShift & 4);
-        (Apsr, ipsr, itState) = (status, status & 0x1FF, status >> 25 & 3 | status >> 8 & 0xFC);
-        if((status & ThumbBit) == 0 || (how == ToHandler ? ipsr >= FirstLine + Lines || !Has(exceptions.Active, (int)ipsr) : ipsr != 0))
+        (Apsr, ipsr) = (status, status & IpsrMask);
+        itState = status >> ItLowShift & ItLow | status >> ItHighShift & ItHigh;
+        var modeAgrees = how == ToHandler ? ipsr < FirstLine + Lines && Has(exceptions.Active, (int)ipsr) : ipsr == 0;
+        if((status & EPSR_T) == 0 || !modeAgrees)
         {
             throw Fault("returned from an exception to a corrupt stack frame");
         }
@@ -267,9 +274,9 @@ public partial class CortexM3
         }
     }
 
-    private bool IsPrivileged => ipsr != 0 || (control & Unprivileged) == 0;
+    private bool IsPrivileged => ipsr != 0 || (control & nPRIV) == 0;
 
-    private bool OnProcessStack => (control & ProcessStack) != 0;
+    private bool OnProcessStack => (control & SPSEL) != 0;
 
     private readonly ArmExceptions exceptions;
     private uint ipsr, control, basePriority, otherSp;
@@ -278,8 +285,20 @@ public partial class CortexM3
     // True before power-on too, when the core is asleep but nothing may wake it.
     private bool wakeRequested = true;
 
-    private const uint Unprivileged = 1, ProcessStack = 2, FrameBytes = 32;
-    private const uint ExceptionReturns = 0xF0000000, ToHandler = 0xFFFFFFF1, ToMainStack = 0xFFFFFFF9, ToProcessStack = 0xFFFFFFFD;
+    private const uint FrameBytes = 32;
+
+    // CONTROL
+    private const uint nPRIV = 1 << 0, SPSEL = 1 << 1;
+
+    // EXC_RETURN
+    private const uint ExceptionReturns = 0xF0000000;
+    private const uint ToHandler = 0xFFFFFFF1, ToMainStack = 0xFFFFFFF9, ToProcessStack = 0xFFFFFFFD;
+
+    // The upper byte of UDF, and the bits of CPS that choose FAULTMASK and PRIMASK.
+    private const uint UDF = 0xDE, CpsF = 1 << 0, CpsI = 1 << 1;
+
+    // The special registers below MSP are views of the xPSR. These bits of their number choose its parts.
+    private const int WithIpsr = 1 << 0, WithoutApsr = 1 << 2;
 
     // Bit 9 of the stacked xPSR says that a word of padding, 4 bytes, aligns the frame.
     private const int PaddedShift = 7;
@@ -289,12 +308,12 @@ public partial class CortexM3
 
     private enum Special
     {
-        Msp = 8,
-        Psp = 9,
-        Primask = 16,
-        BasePri = 17,
-        BasePriMax = 18,
-        FaultMask = 19,
-        Control = 20,
+        MSP = 8,
+        PSP = 9,
+        PRIMASK = 16,
+        BASEPRI = 17,
+        BASEPRI_MAX = 18,
+        FAULTMASK = 19,
+        CONTROL = 20,
     }
 }

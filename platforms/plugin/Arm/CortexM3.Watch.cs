@@ -43,7 +43,8 @@ public partial class CortexM3
         {
             var earlier = code.Known(address);
             copy = earlier.Kind == OpKind.Orr && earlier.Rm == ThumbOp.Sp ? earlier.Rd : copy;
-            subtracted |= earlier.Kind == OpKind.Sub && earlier.Rd == op.Rm && (earlier.Rn is ThumbOp.Sp || earlier.Rn == copy);
+            var fromSp = earlier.Rn is ThumbOp.Sp || earlier.Rn == copy;
+            subtracted |= earlier.Kind == OpKind.Sub && earlier.Rd == op.Rm && fromSp;
         }
         return subtracted;
     }

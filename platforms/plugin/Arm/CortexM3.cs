@@ -3,8 +3,8 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
-// An ARMv7-M interpreter with the Cortex-M3's timing. Renode's own core runs translated blocks, and the hooks that would
-// show it every operand and address cost more than interpreting; benchmarks/hooks.py measures both.
+// An ARMv7-M interpreter with the Cortex-M3's timing. Renode's own core runs translated blocks, and the hooks that
+// would show it every operand and address cost more than interpreting; benchmarks/hooks.py measures both.
 // A fault ends the run with its reason, so the fault handlers never run.
 // This file holds the state and what chips use. The other parts execute, reach memory, and take exceptions.
 public partial class CortexM3 : MoteCore
@@ -50,7 +50,8 @@ public partial class CortexM3 : MoteCore
         return true;
     });
 
-    // The same for a function that waits: `step` runs every `cycles` until it returns true. Interrupts may come between.
+    // The same for a function that waits: `step` runs every `cycles` until it returns true.
+    // Interrupts may come between.
     public void AddNative(uint address, int cycles, Func<bool> step) => natives[address & ~1u] = (cycles, step);
 
     // R0 to R14.
@@ -68,7 +69,8 @@ public partial class CortexM3 : MoteCore
         _ => InstructionClass.Other,
     };
 
-    public sealed override bool IsRegister(uint address) => address is (>= PeripheralStart and < PeripheralEnd) or >= SystemStart;
+    public sealed override bool IsRegister(uint address) =>
+        address is (>= PeripheralStart and < PeripheralEnd) or >= SystemStart;
 
     public sealed override string NameRegister(uint address) => Mote.Bus.Find(address)?.Peripheral is { } block
         ? $"{base.NameRegister(address)} of {block.GetType().Name}"
@@ -88,12 +90,23 @@ public partial class CortexM3 : MoteCore
     // Whether an IT block skips the next instruction.
     public bool Skips => itState != 0 && !Holds(itState >> 4);
 
-    public uint Xpsr => Apsr | ipsr | ThumbBit | (itState & 3) << 25 | (itState & 0xFC) << 8;
+    public uint Xpsr => Apsr | ipsr | EPSR_T | (itState & ItLow) << ItLowShift | (itState & ItHigh) << ItHighShift;
 
     private uint Apsr
     {
-        get => negative & 1u << 31 | (nonZero == 0 ? 1u << 30 : 0) | carry << 29 | overflow >> 31 << 28 | (saturated ? 1u << 27 : 0);
-        set => (negative, nonZero, carry, overflow, saturated) = (value, ~value & 1 << 30, value >> 29 & 1, value << 3, (value & 1 << 27) != 0);
+        get => negative & APSR_N
+            | (nonZero == 0 ? APSR_Z : 0)
+            | carry << CarryShift
+            | overflow >> 31 << OverflowShift
+            | (saturated ? APSR_Q : 0);
+        set
+        {
+            negative = value;
+            nonZero = ~value & APSR_Z;
+            carry = value >> CarryShift & 1;
+            overflow = value << 31 - OverflowShift;
+            saturated = (value & APSR_Q) != 0;
+        }
     }
 
     private readonly Nvic nvic;
@@ -109,7 +122,17 @@ public partial class CortexM3 : MoteCore
     private bool saturated, exclusive;
     private RegisterFile r;
 
-    private const uint ThumbBit = 1 << 24;
+    // The xPSR (ARMv7-M Architecture Reference Manual, B1.4.2).
+    private const uint APSR_N = 1u << 31, APSR_Z = 1 << 30, APSR_Q = 1 << 27, EPSR_T = 1 << 24, IpsrMask = 0x1FF;
+    private const int CarryShift = 29, OverflowShift = 28;
+
+    // The EPSR holds IT[1:0] and IT[7:2] apart.
+    private const uint ItLow = 0x03, ItHigh = 0xFC;
+    private const int ItLowShift = 25, ItHighShift = 8;
+
+    // IT[7:5] stay for the whole block, and IT[4:0] shift left. The block ends once IT[2:0] are zero.
+    private const uint ItBaseCondition = 0xE0, ItShifting = 0x1F, ItRemaining = 0x07;
+
     private const MethodImplOptions Inline = MethodImplOptions.AggressiveInlining;
 
     // Compiled in full at the first call, since most jobs end before tiered compilation would get to it.

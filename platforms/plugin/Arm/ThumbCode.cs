@@ -28,7 +28,7 @@ internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<u
         var index = (address - flashStart) / 2;
         ref var op = ref index / PageOps < pages.Length
             ? ref (pages[index / PageOps] ??= new ThumbOp[PageOps + Margin])[index % PageOps]
-            : ref (CollectionsMarshal.GetValueRefOrAddDefault(elsewhere, address, out _) ??= new ThumbOp[1 + Margin])[0];
+            : ref OutsideFlash(address);
         if(op.Kind != OpKind.Undecoded && index / PageOps < pages.Length)
         {
             return ref op;
@@ -45,6 +45,13 @@ internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<u
             op = new ThumbDecoder(address, encoding).Decode();
         }
         return ref op;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private ref ThumbOp OutsideFlash(uint address)
+    {
+        ref var ops = ref CollectionsMarshal.GetValueRefOrAddDefault(elsewhere, address, out _);
+        return ref (ops ??= new ThumbOp[1 + Margin])[0];
     }
 
     private uint Halfword(uint address) => bus.Find(address, 2)?.Bytes != null

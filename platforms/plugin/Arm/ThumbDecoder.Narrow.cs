@@ -13,7 +13,8 @@ internal readonly partial struct ThumbDecoder
         return Field(15, 11) switch
         {
             <= 0b00010 => Shifted(Plain(OpKind.Orr, low, Zero, middle, flags: S), Field(12, 11), imm5),
-            0b00011 => Plain(Bit(9) ? OpKind.Sub : OpKind.Add, low, middle, Bit(10) ? Zero : Field(8, 6), Bit(10) ? Field(8, 6) : 0, S),
+            0b00011 when Bit(10) => Plain(Bit(9) ? OpKind.Sub : OpKind.Add, low, middle, imm: Field(8, 6), flags: S),
+            0b00011 => Plain(Bit(9) ? OpKind.Sub : OpKind.Add, low, middle, Field(8, 6), flags: S),
             0b00100 => Plain(OpKind.Orr, high, imm: imm8, flags: S),
             0b00101 => Plain(OpKind.Sub, Discard, high, imm: imm8, flags: FlagUse.Sets),
             0b00110 => Plain(OpKind.Add, high, high, imm: imm8, flags: S),
@@ -67,6 +68,7 @@ internal readonly partial struct ThumbDecoder
         var rdn = Field(7, 7) << 3 | Field(2, 0);
         var (rm, imm) = Field(6, 3) == Pc ? (Zero, ReadPc) : (Field(6, 3), 0u);
         var early = rm == Lr ? OpTraits.EarlyBranch : OpTraits.None;
+        var link = Bit(7) ? Lr : Discard;
         return Field(9, 8) switch
         {
             // The chip stalls ADD PC as if its address needed R0.
@@ -75,7 +77,7 @@ internal readonly partial struct ThumbDecoder
             1 => Plain(OpKind.Sub, Discard, rdn, rm, imm, FlagUse.Sets),
             2 when rdn == Pc => Plain(OpKind.MovePc, rm: rm, imm: imm) with { Traits = early },
             2 => Plain(OpKind.Orr, rdn, Zero, rm, imm),
-            _ => Plain(OpKind.BranchExchange, Bit(7) ? Lr : Discard, rm: rm, imm: imm) with { Traits = early, Writes = 0 },
+            _ => Plain(OpKind.BranchExchange, link, rm: rm, imm: imm) with { Traits = early, Writes = 0 },
         };
     }
 
@@ -103,7 +105,9 @@ internal readonly partial struct ThumbDecoder
         0b0010 => Extract(!Bit(7), rd, rm, 0, Bit(6) ? 8u : 16u),
         0b0100 or 0b0101 => Multiple(load: false, Sp, Field(8, 8) << Lr | imm8, decrement: true, writeBack: true),
         0b0110 when Field(7, 5) == 0b011 => Plain(OpKind.Cps, imm: Field(4, 0)),
-        0b1010 when Field(7, 6) != 2 => Plain(Field(7, 6) switch { 0 => OpKind.Rev, 1 => OpKind.Rev16, _ => OpKind.Revsh }, rd, rm: rm),
+        0b1010 when Field(7, 6) == 0 => Plain(OpKind.Rev, rd, rm: rm),
+        0b1010 when Field(7, 6) == 1 => Plain(OpKind.Rev16, rd, rm: rm),
+        0b1010 when Field(7, 6) == 3 => Plain(OpKind.Revsh, rd, rm: rm),
         0b1100 or 0b1101 => Multiple(load: true, Sp, Field(8, 8) << Pc | imm8, decrement: false, writeBack: true),
         0b1110 => Plain(OpKind.Breakpoint),
         0b1111 => Field(3, 0) != 0 ? Plain(OpKind.It, imm: imm8) : Hint(Field(7, 4)),

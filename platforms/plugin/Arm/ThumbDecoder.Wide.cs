@@ -38,7 +38,8 @@ internal readonly partial struct ThumbDecoder
         };
         var compares = Rd == Pc && Bit(20) && kind is OpKind.And or OpKind.Eor or OpKind.Add or OpKind.Sub;
         var moves = Rn == Pc && kind is OpKind.Orr or OpKind.Orn;
-        return Plain(kind, compares ? Discard : Rd, moves ? Zero : Rn, rm, imm, Bit(20) ? FlagUse.Sets : FlagUse.Keeps);
+        var flags = Bit(20) ? FlagUse.Sets : FlagUse.Keeps;
+        return Plain(kind, compares ? Discard : Rd, moves ? Zero : Rn, rm, imm, flags);
     }
 
     private ThumbOp ModifiedImmediate()
@@ -50,7 +51,8 @@ internal readonly partial struct ThumbDecoder
                 Shift = Bit(20) ? ShiftKind.Constant : ShiftKind.None,
             };
         }
-        return Arithmetic(Zero, Field(7, 0) * (Imm12 >> 8) switch { 0 => 1u, 1 => 0x00010001u, 2 => 0x01000100u, _ => 0x01010101u });
+        var copies = (Imm12 >> 8) switch { 0 => 1u, 1 => 0x00010001u, 2 => 0x01000100u, _ => 0x01010101u };
+        return Arithmetic(Zero, Field(7, 0) * copies);
     }
 
     private ThumbOp PlainImmediate()
@@ -59,16 +61,28 @@ internal readonly partial struct ThumbDecoder
         var offset = Bit(23) ? 0 - Imm12 : Imm12;
         return Field(24, 20) switch
         {
-            0b00000 or 0b01010 => Rn == Pc ? Plain(OpKind.Orr, Rd, imm: AlignedPc + offset) : Plain(OpKind.Add, Rd, Rn, imm: offset),
+            0b00000 or 0b01010 when Rn == Pc => Plain(OpKind.Orr, Rd, imm: AlignedPc + offset),
+            0b00000 or 0b01010 => Plain(OpKind.Add, Rd, Rn, imm: offset),
             0b00100 => Plain(OpKind.Orr, Rd, imm: Rn << 12 | Imm12),
             0b01100 => Plain(OpKind.Movt, Rd, Rd, imm: (Rn << 12 | Imm12) << 16),
-            0b10000 or 0b10010 or 0b11000 or 0b11010 when !Bit(21) || lsb != 0 =>
-                Shifted(Plain(Bit(23) ? OpKind.Usat : OpKind.Ssat, Rd, rm: Rn), Field(21, 20), lsb) with { Width = (byte)top },
+            0b10000 or 0b10010 or 0b11000 or 0b11010 when !Bit(21) || lsb != 0 => Saturate(lsb, top),
             0b10100 or 0b11100 when lsb + top < 32 => Extract(!Bit(23), Rd, Rn, lsb, top + 1),
-            0b10110 when top >= lsb =>
-                Plain(OpKind.Bfi, Rd, Rn == Pc ? Zero : Rn, imm: (2u << (int)top) - (1u << (int)lsb)) with { Amount = (byte)lsb },
+            0b10110 when top >= lsb => Insert(lsb, top),
             _ => Undefined(),
         };
+    }
+
+    private ThumbOp Saturate(uint shift, uint width)
+    {
+        var op = Plain(Bit(23) ? OpKind.Usat : OpKind.Ssat, Rd, rm: Rn);
+        return Shifted(op, Field(21, 20), shift) with { Width = (byte)width };
+    }
+
+    // BFI, or BFC where Rn is the PC.
+    private ThumbOp Insert(uint lsb, uint msb)
+    {
+        var mask = (2u << (int)msb) - (1u << (int)lsb);
+        return Plain(OpKind.Bfi, Rd, Rn == Pc ? Zero : Rn, imm: mask) with { Amount = (byte)lsb };
     }
 
     private ThumbOp BranchOrControl()
@@ -85,7 +99,8 @@ internal readonly partial struct ThumbDecoder
         }
         if(Field(25, 23) != 0b111)
         {
-            return Branch(SignExtend(s << 20 | j2 << 19 | j1 << 18 | Field(21, 16) << 12 | Field(10, 0) << 1, 21), Field(25, 22));
+            var offset = s << 20 | j2 << 19 | j1 << 18 | Field(21, 16) << 12 | Field(10, 0) << 1;
+            return Branch(SignExtend(offset, 21), condition: Field(25, 22));
         }
         return (Field(26, 20), Field(7, 4)) switch
         {
@@ -104,19 +119,22 @@ internal readonly partial struct ThumbDecoder
         var (load, signed, width) = (Bit(20), Bit(24), 1u << (int)Field(22, 21));
         var kind = !load ? OpKind.Store : signed ? OpKind.LoadSigned : OpKind.Load;
         var offset = Bit(9) ? (int)Field(7, 0) : -(int)Field(7, 0);
+        var (index, writeBack) = (Bit(10), Bit(8));
         return width == 8 || (signed && (!load || width == 4)) ? Undefined()
             // PLD and PLI.
             : load && Rt == Pc && width < 4 ? Plain(OpKind.Nop)
             : Bit(23) || Rn == Pc ? Single(kind, width, Rt, Rn, Bit(23) ? (int)Field(11, 0) : -(int)Field(11, 0))
             : Field(11, 6) == 0 ? Single(kind, width, Rt, Rn, 0, Rm, Field(5, 4))
-            : Bit(11) && (Bit(10) || Bit(8)) ? Single(kind, width, Rt, Rn, Bit(10) ? offset : 0, step: Bit(8) ? offset : null)
+            : Bit(11) && (index || writeBack)
+                ? Single(kind, width, Rt, Rn, index ? offset : 0, step: writeBack ? offset : null)
             : Undefined();
     }
 
     private ThumbOp Dual()
     {
         var offset = (Bit(23) ? 4 : -4) * (int)Field(7, 0);
-        var op = Access(Bit(20) ? OpKind.LoadDual : OpKind.StoreDual, 4, Rt, Rn, Bit(24) ? offset : 0, step: Bit(21) ? offset : null);
+        var kind = Bit(20) ? OpKind.LoadDual : OpKind.StoreDual;
+        var op = Access(kind, 4, Rt, Rn, Bit(24) ? offset : 0, step: Bit(21) ? offset : null);
         return op with { Ra = (byte)Rd, Writes = (ushort)(op.Writes | (Bit(20) ? Set(Rd) : 0)) };
     }
 
@@ -126,10 +144,13 @@ internal readonly partial struct ThumbDecoder
         (false, false, _) => Access(OpKind.StoreExclusive, 4, Rt, Rn, 4 * (int)Field(7, 0)) with { Ra = (byte)Rd },
         (true, true, 4 or 5) => Access(OpKind.LoadExclusive, 1 + Field(4, 4), Rt, Rn, 0),
         (true, false, 4 or 5) => Access(OpKind.StoreExclusive, 1 + Field(4, 4), Rt, Rn, 0) with { Ra = (byte)Rm },
-        // A table is not aligned to a word as a literal is.
-        (true, true, 0 or 1) => Access(OpKind.TableBranch, 1 + Field(4, 4), Discard, Rn, Rn == Pc ? (int)(ReadPc & 2) : 0, Rm, Field(4, 4)),
+        (true, true, 0 or 1) => TableBranch(shift: Field(4, 4)),
         _ => Undefined(),
     };
+
+    // A table is not aligned to a word as a literal is.
+    private ThumbOp TableBranch(uint shift) =>
+        Access(OpKind.TableBranch, 1 + shift, Discard, Rn, Rn == Pc ? (int)(ReadPc & 2) : 0, Rm, shift);
 
     private ThumbOp RegisterOperation() => (Field(23, 20), Field(7, 4)) switch
     {
@@ -158,7 +179,8 @@ internal readonly partial struct ThumbDecoder
             (14, 0) => OpKind.Umlal,
             _ => OpKind.Undefined,
         };
-        return Plain(kind, Rd, Rn, Rm) with { Ra = kind is OpKind.Mul or OpKind.Sdiv or OpKind.Udiv ? Zero : (byte)Rt };
+        var ra = kind is OpKind.Mul or OpKind.Sdiv or OpKind.Udiv ? Zero : (byte)Rt;
+        return Plain(kind, Rd, Rn, Rm) with { Ra = ra };
     }
 
     private uint Rn => Field(19, 16);

@@ -24,11 +24,16 @@ internal readonly partial struct ThumbDecoder(uint address, uint bits)
         {
             op.Traits |= OpTraits.TakesIt;
         }
-        op.Traits |= op.Kind == OpKind.It || (op.Traits & OpTraits.EarlyBranch) != 0 ? OpTraits.None : OpTraits.Ordinary;
+        if(op.Kind != OpKind.It && (op.Traits & OpTraits.EarlyBranch) == 0)
+        {
+            op.Traits |= OpTraits.Ordinary;
+        }
         return op;
     }
 
-    private static ThumbOp Plain(OpKind kind, uint rd = Discard, uint rn = Zero, uint rm = Zero, uint imm = 0, FlagUse flags = FlagUse.Keeps) => new()
+    private static ThumbOp Plain(
+        OpKind kind, uint rd = Discard, uint rn = Zero, uint rm = Zero, uint imm = 0,
+        FlagUse flags = FlagUse.Keeps) => new()
     {
         Kind = kind, Rd = (byte)rd, Rn = (byte)rn, Rm = (byte)rm, Ra = Zero, Base = Discard, Imm = imm, Flags = flags,
         Condition = Always, Writes = Set(rd),
@@ -59,10 +64,13 @@ internal readonly partial struct ThumbDecoder(uint address, uint bits)
         Plain(signed ? OpKind.Sbfx : OpKind.Ubfx, rd, rn, imm: 32 - width) with { Amount = (byte)lsb };
 
     // The address is Rn + (Rm << shift) + offset, and a `step` writes Rn back.
-    private ThumbOp Access(OpKind kind, uint width, uint rt, uint rn, int offset, uint rm = Zero, uint shift = 0, int? step = null)
+    private ThumbOp Access(
+        OpKind kind, uint width, uint rt, uint rn, int offset, uint rm = Zero, uint shift = 0, int? step = null)
     {
         var store = kind is >= OpKind.Store and <= OpKind.StoreMultiple;
-        var op = rn == Pc && !store ? Plain(kind, rt, Zero, rm, AlignedPc + (uint)offset) : Plain(kind, rt, rn, rm, (uint)offset);
+        var op = rn == Pc && !store
+            ? Plain(kind, rt, Zero, rm, AlignedPc + (uint)offset)
+            : Plain(kind, rt, rn, rm, (uint)offset);
         (op.Width, op.Amount, op.AddressRegisters) = ((byte)width, (byte)shift, (ushort)(Set(op.Rn) | Set(rm)));
         (op.Base, op.Step) = (step == null ? Discard : (byte)rn, (short)(step ?? 0));
         op.Writes = (ushort)((store ? 0 : Set(rt)) | Set(op.Base));
@@ -71,7 +79,8 @@ internal readonly partial struct ThumbDecoder(uint address, uint bits)
     }
 
     // One register, with the rules by which loads and stores overlap.
-    private ThumbOp Single(OpKind kind, uint width, uint rt, uint rn, int offset, uint rm = Zero, uint shift = 0, int? step = null)
+    private ThumbOp Single(
+        OpKind kind, uint width, uint rt, uint rn, int offset, uint rm = Zero, uint shift = 0, int? step = null)
     {
         var op = Access(kind, width, rt, rn, offset, rm, shift, step);
         op.Traits |= step == null ? OpTraits.FollowsAccess : OpTraits.None;
@@ -93,16 +102,21 @@ internal readonly partial struct ThumbDecoder(uint address, uint bits)
     {
         var bytes = 4 * BitOperations.PopCount(list);
         var step = decrement ? -bytes : bytes;
-        var op = Access(load ? OpKind.LoadMultiple : OpKind.StoreMultiple, 4, Discard, rn, Math.Min(step, 0), step: writeBack ? step : null);
+        var kind = load ? OpKind.LoadMultiple : OpKind.StoreMultiple;
+        var op = Access(kind, 4, Discard, rn, Math.Min(step, 0), step: writeBack ? step : null);
         op.List = (ushort)list;
         op.Writes |= (ushort)(load ? list : 0);
         return list == 0 || rn == Pc || (!load && list >> Pc != 0) ? Undefined() : op;
     }
 
-    private ThumbOp Branch(int offset, uint condition = Always, uint link = Discard) =>
-        Plain(OpKind.Branch, link, imm: ReadPc + (uint)offset) with { Condition = (byte)condition, Traits = OpTraits.EarlyBranch, Writes = 0 };
+    private ThumbOp Branch(int offset, uint condition = Always, uint link = Discard)
+    {
+        var op = Plain(OpKind.Branch, link, imm: ReadPc + (uint)offset);
+        return op with { Condition = (byte)condition, Traits = OpTraits.EarlyBranch, Writes = 0 };
+    }
 
-    private static ThumbOp Hint(uint number) => Plain(number switch { 2 => OpKind.Wfe, 3 => OpKind.Wfi, 4 => OpKind.Sev, _ => OpKind.Nop });
+    private static ThumbOp Hint(uint number) =>
+        Plain(number switch { 2 => OpKind.Wfe, 3 => OpKind.Wfi, 4 => OpKind.Sev, _ => OpKind.Nop });
 
     private static ushort Set(uint register) => (ushort)(1 << (int)register);
 

@@ -64,10 +64,16 @@ public unsafe partial class AvrCore
                     case AvrOp.Ori: result = *d | op.R; goto logic;
                     case AvrOp.Eor: result = *d ^ r[op.R]; goto logic;
                     case AvrOp.Com: result = *d ^ 0xFF; sreg |= C; goto logic;
-                    case AvrOp.Inc: result = ++*d; sreg = sreg & ~(S | V | N | Z) | flags[result == 0x80 ? 0x280 : result]; break;
-                    case AvrOp.Dec: result = --*d; sreg = sreg & ~(S | V | N | Z) | flags[result == 0x7F ? 0x27F : result]; break;
+                    case AvrOp.Inc:
+                        result = ++*d;
+                        sreg = sreg & ~(S | V | N | Z) | flags[result == Sign ? CarryIntoSign | Sign : result];
+                        break;
+                    case AvrOp.Dec:
+                        result = --*d;
+                        sreg = sreg & ~(S | V | N | Z) | flags[result == Sign - 1 ? CarryIntoSign | Sign - 1 : result];
+                        break;
 
-                    case AvrOp.Asr: result = *d & 0x80; goto shift;
+                    case AvrOp.Asr: result = *d & Sign; goto shift;
                     case AvrOp.Lsr: result = 0; goto shift;
                     case AvrOp.Ror: result = (sreg & C) << 7; goto shift;
                     case AvrOp.Swap: *d = (byte)(*d << 4 | *d >> 4); break;
@@ -149,12 +155,14 @@ public unsafe partial class AvrCore
             shift: // V is N xor C
                 result |= *d >> 1 | (*d & 1) << 8;
                 *d = (byte)result;
-                sreg = sreg & (I | T | H) | flags[result | (result & 0x80) << 2];
+                sreg = sreg & (I | T | H) | flags[result | (result & Sign) << 2];
                 pc++;
                 continue;
             wide:
                 *(ushort*)d = (ushort)result;
-                sreg = sreg & (I | T | H) | flags[result >> 8 & 0x1FF | ((a ^ result) & 0x8000) >> 6] & ((byte)result == 0 ? ~0 : ~Z);
+                sreg = sreg & (I | T | H)
+                    | flags[result >> 8 & ByteAndCarry | (a ^ result) >> 6 & CarryIntoSign]
+                    & ((byte)result == 0 ? ~0 : ~Z);
                 left--;
                 pc++;
                 continue;
@@ -235,7 +243,8 @@ public unsafe partial class AvrCore
     {
         var address = rampz << 16 | BitConverter.ToUInt16(data, AvrInstruction.Z);
         var after = address + (op.Flags & AvrInstruction.Increment);
-        (data[AvrInstruction.Z], data[AvrInstruction.Z + 1], rampz) = ((byte)after, (byte)(after >> 8), after >> 16 & 1);
+        BitConverter.TryWriteBytes(data.AsSpan(AvrInstruction.Z), (ushort)after);
+        rampz = after >> 16 & RAMPZ0;
         data[op.D] = flash[address];
         Probe?.Access((uint)address, flash[address], write: false);
     }
@@ -251,20 +260,27 @@ public unsafe partial class AvrCore
     private static int ArithmeticFlags(byte* flags, int a, int b, int result)
     {
         var carries = a ^ b ^ result;
-        return flags[result & 0x1FF | (carries & 0x80) << 2] | (carries & 0x10) << 1;
+        return flags[result & ByteAndCarry | (carries & Sign) << 2] | (carries & CarryIntoBit4) << 1;
     }
 
-    // S, V, N, Z and C, by the result in bits 0 to 7, the carry out of it in bit 8, and the carry into its sign in bit 9.
+    // S, V, N, Z and C for an index of the flag table.
     private static byte FlagsOf(int index)
     {
         var (negative, carry) = (index >> 7 & 1, index >> 8 & 1);
         var overflow = carry ^ index >> 9;
-        return (byte)(carry * C | ((byte)index == 0 ? Z : 0) | negative * N | overflow * V | (negative ^ overflow) * S);
+        var zero = (byte)index == 0 ? 1 : 0;
+        return (byte)(carry * C | zero * Z | negative * N | overflow * V | (negative ^ overflow) * S);
     }
 
     private readonly byte[] flagTable = SharedFlagTable;
 
-    private static readonly byte[] SharedFlagTable = [.. Enumerable.Range(0, 0x400).Select(FlagsOf)];
+    private static readonly byte[] SharedFlagTable = [.. Enumerable.Range(0, 2 * CarryIntoSign).Select(FlagsOf)];
+
+    // An index of the flag table has the result in bits 0 to 7, the carry out of it in bit 8,
+    // and the carry into its sign in bit 9.
+    private const int Sign = 1 << 7, CarryOut = 1 << 8, CarryIntoSign = 1 << 9;
+    private const int ByteAndCarry = CarryOut | byte.MaxValue;
+    private const int CarryIntoBit4 = 1 << 4;
 
     // The JIT compiles Run once for each.
     private struct Watched;

@@ -74,7 +74,8 @@ public partial class AvrCore
         if(hasStarted)
         {
             var hasVectors = first.Op is AvrOp.Jmp or AvrOp.Rjmp && first.K != 0;
-            Mote.Reenter(Pc, 0, isPlainJump: !hasVectors && Decode(pc).Op is AvrOp.Rjmp or AvrOp.Jmp or AvrOp.Brbs or AvrOp.Brbc);
+            var isPlainJump = !hasVectors && Decode(pc).Op is AvrOp.Rjmp or AvrOp.Jmp or AvrOp.Brbs or AvrOp.Brbc;
+            Mote.Reenter(Pc, 0, isPlainJump);
         }
         (hasStarted, pc) = (true, 0);
         Probe?.Step(0);

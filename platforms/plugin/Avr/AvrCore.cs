@@ -19,7 +19,7 @@ public partial class AvrCore : MoteCore
         Io.Map(Registers.SREG, () => sreg, SetStatus);
         if(HasRampz)
         {
-            Io.Map(Registers.RAMPZ, () => rampz, value => rampz = value & 1);
+            Io.Map(Registers.RAMPZ, () => rampz, value => rampz = value & RAMPZ0);
         }
     }
 
@@ -126,7 +126,9 @@ public partial class AvrCore : MoteCore
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private int Read(int address)
     {
-        var value = IsIo(address) ? Io.Read(address) : address < data.Length ? data[address] : throw NoMemory("read", address);
+        var value = IsIo(address) ? Io.Read(address)
+            : address < data.Length ? data[address]
+            : throw NoMemory("read", address);
         Probe?.Access(DataBase + (uint)address, (uint)value, write: false);
         return value;
     }
@@ -167,9 +169,10 @@ public partial class AvrCore : MoteCore
     private static bool IsCoreRegister(int address) =>
         (Registers)address is Registers.RAMPZ or Registers.SPL or Registers.SPH or Registers.SREG;
 
-    private static bool IsIo(int address) => address is >= 32 and < RamStart;
+    private static bool IsIo(int address) => address is >= AvrInstruction.IoBase and < RamStart;
 
-    private static MoteFault NoMemory(string verb, int address) => new($"{verb} data address 0x{address:X}, past the end of RAM");
+    private static MoteFault NoMemory(string verb, int address) =>
+        new($"{verb} data address 0x{address:X}, past the end of RAM");
 
     private readonly byte[] flash, data;
 
@@ -185,7 +188,10 @@ public partial class AvrCore : MoteCore
     private const uint DataBase = 0x800000;
     private const int RamStart = 0x100;
     private const byte Erased = 0xFF;
-    private const int C = 1, Z = 2, N = 4, V = 8, S = 16, H = 32, T = 64, I = 128;
+    private const int RAMPZ0 = 1 << 0;
+
+    // SREG
+    private const int C = 1 << 0, Z = 1 << 1, N = 1 << 2, V = 1 << 3, S = 1 << 4, H = 1 << 5, T = 1 << 6, I = 1 << 7;
 
     private enum Registers
     {

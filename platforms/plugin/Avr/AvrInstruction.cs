@@ -17,12 +17,11 @@ public readonly record struct AvrInstruction(AvrOp Op, byte D = 0, byte R = 0, b
             0 => DecodeWide(word),
             < 12 => new(TwoRegisterOps[(word >> 10) - 1], d, r),
             < 32 => new(ImmediateOps[(word >> 12) - 3], upper, constant),
-            < 36 or (>= 40 and < 44) => new(
-                (word & 0x200) == 0 ? AvrOp.Ldd : AvrOp.Std, d, (word & 8) == 0 ? Z : Y, K: word & 7 | word >> 7 & 0x18 | word >> 8 & 0x20),
+            < 36 or (>= 40 and < 44) => DecodeDisplaced(word, d),
             36 => DecodeTransfer(word, d, next),
             37 when (word & 0x200) == 0 => DecodeOneRegister(word, d, next),
-            37 => new((word & 0x100) == 0 ? AvrOp.Adiw : AvrOp.Sbiw, (byte)(24 + (word >> 3 & 6)), (byte)(word & 15 | word >> 2 & 0x30)),
-            38 => new((word & 0x100) == 0 ? AvrOp.SetIoBit : AvrOp.SkipOnIoBit, 0, mask, (byte)((word & 0x200) == 0 ? 0 : mask), IoBase + (word >> 3 & 31)),
+            37 => DecodeWordImmediate(word),
+            38 => DecodeIoBit(word, mask),
             39 => new(AvrOp.Mul, d, r),
             < 48 => new((word & 0x800) == 0 ? AvrOp.In : AvrOp.Out, d, K: IoBase + (word & 15 | word >> 5 & 0x30)),
             < 56 => new(word < 0xD000 ? AvrOp.Rjmp : AvrOp.Rcall, K: pc + 1 + (word << 20 >> 20)),
@@ -53,6 +52,9 @@ public readonly record struct AvrInstruction(AvrOp Op, byte D = 0, byte R = 0, b
 
     public const byte X = 26, Y = 28, Z = 30;
 
+    // Where I/O address 0 is in the data space.
+    public const int IoBase = 0x20;
+
     private static AvrInstruction DecodeWide(int word)
     {
         var (d, r) = (word >> 4 & 15, word & 15);
@@ -63,6 +65,28 @@ public readonly record struct AvrInstruction(AvrOp Op, byte D = 0, byte R = 0, b
             2 => new(AvrOp.MulOther, (byte)(16 + d), (byte)(16 + r), SignedD | SignedR),
             _ => new(AvrOp.MulOther, (byte)(16 + (d & 7)), (byte)(16 + (r & 7)), MultiplyFlags[d >> 2 & 2 | r >> 3]),
         };
+    }
+
+    private static AvrInstruction DecodeDisplaced(int word, byte d)
+    {
+        var pointer = (word & 8) == 0 ? Z : Y;
+        var displacement = word & 7 | word >> 7 & 0x18 | word >> 8 & 0x20;
+        return new((word & 0x200) == 0 ? AvrOp.Ldd : AvrOp.Std, d, pointer, K: displacement);
+    }
+
+    private static AvrInstruction DecodeWordImmediate(int word)
+    {
+        var pair = (byte)(24 + (word >> 3 & 6));
+        var constant = (byte)(word & 15 | word >> 2 & 0x30);
+        return new((word & 0x100) == 0 ? AvrOp.Adiw : AvrOp.Sbiw, pair, constant);
+    }
+
+    // CBI, SBIC, SBI and SBIS. Flags is the bit as it is to be set, or as it must be for a skip.
+    private static AvrInstruction DecodeIoBit(int word, byte mask)
+    {
+        var level = (byte)((word & 0x200) == 0 ? 0 : mask);
+        var address = IoBase + (word >> 3 & 31);
+        return new((word & 0x100) == 0 ? AvrOp.SetIoBit : AvrOp.SkipOnIoBit, 0, mask, level, address);
     }
 
     private static AvrInstruction DecodeTransfer(int word, byte d, int next)
@@ -105,7 +129,10 @@ public readonly record struct AvrInstruction(AvrOp Op, byte D = 0, byte R = 0, b
     };
 
     private static readonly AvrOp[] TwoRegisterOps =
-        [AvrOp.Cpc, AvrOp.Sbc, AvrOp.Add, AvrOp.Cpse, AvrOp.Cp, AvrOp.Sub, AvrOp.Adc, AvrOp.And, AvrOp.Eor, AvrOp.Or, AvrOp.Mov];
+    [
+        AvrOp.Cpc, AvrOp.Sbc, AvrOp.Add, AvrOp.Cpse, AvrOp.Cp, AvrOp.Sub,
+        AvrOp.Adc, AvrOp.And, AvrOp.Eor, AvrOp.Or, AvrOp.Mov,
+    ];
 
     private static readonly AvrOp[] ImmediateOps = [AvrOp.Cpi, AvrOp.Sbci, AvrOp.Subi, AvrOp.Ori, AvrOp.Andi];
 
@@ -115,7 +142,6 @@ public readonly record struct AvrInstruction(AvrOp Op, byte D = 0, byte R = 0, b
     private static readonly AvrOp[] BitOps = [AvrOp.Bld, AvrOp.Bst, AvrOp.Sbrc, AvrOp.Sbrs];
 
     // MULSU, FMUL, FMULS and FMULSU.
-    private static readonly byte[] MultiplyFlags = [SignedD, Fractional, Fractional | SignedD | SignedR, Fractional | SignedD];
-
-    private const int IoBase = 0x20;
+    private static readonly byte[] MultiplyFlags =
+        [SignedD, Fractional, Fractional | SignedD | SignedR, Fractional | SignedD];
 }

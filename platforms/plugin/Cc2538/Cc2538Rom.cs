@@ -59,7 +59,7 @@ public class Cc2538Rom : MotePeripheral
     public override void Write(uint offset, int size, uint value) =>
         throw new MoteFault($"wrote to address 0x{offset:X}, which is in ROM");
 
-    private static uint EntryPoint(int function) => 0x100 + 4 * (uint)function;
+    private static uint EntryPoint(int function) => FirstEntryPoint + 4 * (uint)function;
 
     private uint Argument(int index) => cpu.GetRegister(index);
 
@@ -133,7 +133,7 @@ public class Cc2538Rom : MotePeripheral
     private readonly CortexM3 cpu;
     private readonly Action[] functions;
 
-    private const uint Table = 0x48, Flash = 0x200000, FlashBytes = 0x80000, PageBytes = 2048;
+    private const uint Table = 0x48, FirstEntryPoint = 0x100, Flash = 0x200000, FlashBytes = 0x80000, PageBytes = 2048;
     private const uint BadParameter = unchecked((uint)-2);
     private const int CallCycles = 10;
 

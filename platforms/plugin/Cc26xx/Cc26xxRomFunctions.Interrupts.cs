@@ -53,9 +53,10 @@ public sealed partial class Cc26xxRomFunctions
 
     private void WriteLine(NvicRegisters bank, uint line) => Write(Scs(bank) + line / 32 * 4, 1u << (int)line);
 
-    private static uint Scs(NvicRegisters register) => 0xE000E000 + (uint)register;
+    private static uint Scs(NvicRegisters register) => CPU_SCS_BASE + (uint)register;
 
     private static readonly Cc26xxField PriorityGroup = new(Nvic.PriGroupShift, 3);
 
+    private const uint CPU_SCS_BASE = 0xE000E000;
     private const uint BusFault = 5, UsageFault = 6;
 }

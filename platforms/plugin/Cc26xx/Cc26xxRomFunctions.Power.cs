@@ -1,4 +1,3 @@
-using Antmicro.Renode.Peripherals.Motes.Kernel;
 using AonRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAon.Registers;
 using AuxRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAux.Registers;
 using PrcmRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxPrcm.Registers;
@@ -108,11 +107,11 @@ public sealed partial class Cc26xxRomFunctions
         return runsOnCrystal == wantsCrystal;
     }
 
-    private static uint Prcm(PrcmRegisters register) => 0x40082000 + (uint)register;
+    private static uint Prcm(PrcmRegisters register) => PRCM_BASE + (uint)register;
 
-    private static uint Aon(AonRegisters register) => 0x40090000 + (uint)register;
+    private static uint Aon(AonRegisters register) => AON_SYSCTL_BASE + (uint)register;
 
-    private static uint Aux(AuxRegisters register) => 0x400C6000 + (uint)register;
+    private static uint Aux(AuxRegisters register) => AUX_WUC_BASE + (uint)register;
 
     // The two parts of a PRCM_PERIPH_ constant. The first is an index into Gates.
     private static readonly Cc26xxField PeripheralGate = new(8, 3), PeripheralBit = new(0, 4);
@@ -127,6 +126,9 @@ public sealed partial class Cc26xxRomFunctions
     [
         (TDC_CLOCK, AuxRegisters.TDCCLKCTL), (ADC_CLOCK, AuxRegisters.ADCCLKCTL), (REF_CLOCK, AuxRegisters.REFCLKCTL),
     ];
+
+    // TI's hw_memmap.h
+    private const uint PRCM_BASE = 0x40082000, AON_SYSCTL_BASE = 0x40090000, AUX_WUC_BASE = 0x400C6000;
 
     // TI's prcm.h
     private const uint DOMAIN_RFCORE = 1 << 0, DOMAIN_VIMS = 1 << 4, DOMAIN_CPU = 1 << 5;

@@ -95,7 +95,7 @@ public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)
 
     private static Cc26xxRomTable TableOf(Cc26xxRomFunction function) => (Cc26xxRomTable)((int)function >> 8);
 
-    private static uint Trng(Cc26xxTrng.Registers register) => 0x40028000 + (uint)register;
+    private static uint Trng(Cc26xxTrng.Registers register) => TRNG_BASE + (uint)register;
 
     private uint Argument(int index) => index < 4 ? cpu.GetRegister(index) : Read(cpu.Sp + 4 * (uint)(index - 4));
 
@@ -112,7 +112,7 @@ public sealed partial class Cc26xxRomFunctions(Mote mote, CortexM3 cpu)
     private void Switch(uint address, uint bits, bool on) => Change(address, bits, on ? bits : 0);
 
     private const int LinkRegister = 14;
-    private const uint FlashBytes = 128 * 1024, TRNG_HI_WORD = 1;
+    private const uint FlashBytes = 128 * 1024, TRNG_BASE = 0x40028000, TRNG_HI_WORD = 1;
     private const uint GPT_CFG = 0x0, GPT_TAMR = 0x4, GPT_TBMR = 0x8, GPT_CTL = 0xC;
 
     // GPT_CTL

@@ -1,5 +1,3 @@
-using Antmicro.Renode.Peripherals.Motes.Arm;
-
 namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 
 // The ROM's tables, by their index in its table of tables. The hard API stands apart, at an address of its own.

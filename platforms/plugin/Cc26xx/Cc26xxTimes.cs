@@ -1,5 +1,4 @@
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.Radio;
 
 namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
 

@@ -3,7 +3,8 @@ namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 // Randomness that depends only on what it is asked about, never on the order of asking.
 public static class Dice
 {
-    public static ulong Hash(long a, long b, long c, long d) => Mix(Mix(Mix(Mix((ulong)a) + (ulong)b) + (ulong)c) + (ulong)d);
+    public static ulong Hash(long a, long b, long c, long d) =>
+        Mix(Mix(Mix(Mix((ulong)a) + (ulong)b) + (ulong)c) + (ulong)d);
 
     // Uniform in [0, 1).
     public static double Uniform(long a, long b, long c, long d) => (Hash(a, b, c, d) >> 11) / (double)(1L << 53);

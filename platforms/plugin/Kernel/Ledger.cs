@@ -1,8 +1,5 @@
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
-// The joint power state of a mote. The names are those of the board's board.yaml.
-public readonly record struct PowerState(string Cpu, string Radio, int TxDbm, string Accelerator);
-
 // Exact time per power state, for the measured run and for each phase.
 // Times are rounded to nanoseconds before they are subtracted, so the states add up with no remainder.
 public sealed class Ledger

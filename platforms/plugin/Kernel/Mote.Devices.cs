@@ -20,7 +20,8 @@ public partial class Mote
 
     public void Register(IPeripheral device, OnUart place) => Adopt(device, place, () => Wiring.Attach(device, place));
 
-    public void Unregister(IPeripheral device) => throw new RecoverableException("A device cannot be taken off a mote.");
+    public void Unregister(IPeripheral device) =>
+        throw new RecoverableException("A device cannot be taken off a mote.");
 
     public Wiring Wiring => field ??= new Wiring(this);
 

@@ -167,7 +167,10 @@ public partial class Mote : IPeripheral
     {
         if(Warnings.Count <= MaxWarnings && warned.Add(text))
         {
-            text = Warnings.Count < MaxWarnings ? text : $"gave more than {MaxWarnings} warnings; the rest are left out";
+            if(Warnings.Count == MaxWarnings)
+            {
+                text = $"gave more than {MaxWarnings} warnings; the rest are left out";
+            }
             Warnings.Add(new Incident(Id, Now, pc, text));
         }
     }
@@ -190,6 +193,3 @@ public partial class Mote : IPeripheral
 
     private const int MaxWarnings = 50;
 }
-
-// A warning or a fault, with where and when. A grave warning puts the whole result in doubt.
-public sealed record Incident(int Node, long Time, uint Pc, string Text, uint? Address = null, bool Grave = false);

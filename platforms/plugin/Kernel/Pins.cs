@@ -4,7 +4,8 @@ namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 // as firmware/lib/mark.h describes.
 public sealed class Pins
 {
-    // A GPIO block calls this with the levels that it drives on a port, one bit a pin, and the pins that it drives low.
+    // A GPIO block calls this with the levels that it drives on a port, one bit a pin,
+    // and the pins that it drives low.
     public void Drive(int port, uint levels, uint low)
     {
         drivenLow[port] = low;
@@ -14,9 +15,9 @@ public sealed class Pins
             Changed?.Invoke();
         }
         Driven?.Invoke(port, levels);
-        if(port == markerPort && ReadsMarkers && (levels >> markerPin & 15) != marks)
+        if(port == markerPort && ReadsMarkers && (levels >> markerPin & MarkerMask) != marks)
         {
-            marks = levels >> markerPin & 15;
+            marks = levels >> markerPin & MarkerMask;
             var code = marks >> 1;
             mote.Power.Mark(mote.Power.Run, (marks & 1) != 0);
             for(var i = 1; i < phases.Length; i++)
@@ -92,4 +93,5 @@ public sealed class Pins
     private static readonly string[] PhaseNames = ["setup", "cipher", "send", "compute", "reversal", "receive"];
 
     private const int Cipher = 2;
+    private const uint MarkerMask = 0b1111;
 }

@@ -54,7 +54,9 @@ public static class RunCommands
         Networks.Remove(emulation);
         network.Finish();
         TraceWriter.Write(network, trace);
-        return network.Fault is { } fault ? $"Node {fault.Node} {fault.Text}." : $"Ran {network.Motes.Length} mote(s).";
+        return network.Fault is { } fault
+            ? $"Node {fault.Node} {fault.Text}."
+            : $"Ran {network.Motes.Length} mote(s).";
     }
 
     private static string RunWhole(Emulation emulation, long endNs, string trace)

@@ -25,7 +25,8 @@ public static class TraceWriter
         json.WriteEndObject();
     }
 
-    public static void WriteList<T>(this Utf8JsonWriter json, string name, IEnumerable<T> items, Action<Utf8JsonWriter, T> write)
+    public static void WriteList<T>(
+        this Utf8JsonWriter json, string name, IEnumerable<T> items, Action<Utf8JsonWriter, T> write)
     {
         json.WriteStartArray(name);
         foreach(var item in items)
@@ -87,7 +88,8 @@ public static class TraceWriter
         json.WriteNumber("count", phase.Count);
         json.WriteNumber("cycles", phase.Cycles);
         json.WriteNumber("start_ns", phase.StartNs);
-        json.WriteNumbers("times_ns", Enumerable.Range(0, states).Select(i => i < phase.Times.Length ? phase.Times[i] : 0));
+        var times = Enumerable.Range(0, states).Select(i => i < phase.Times.Length ? phase.Times[i] : 0);
+        json.WriteNumbers("times_ns", times);
         json.WriteStartObject("loads_ns");
         foreach(var (name, ns) in phase.LoadsNs.Where(load => load.Value > 0))
         {

@@ -77,7 +77,8 @@ public struct Msp430Alu
     public uint ExtendSign(uint target) => And(uint.MaxValue, (uint)(sbyte)target, Msp430Instruction.Bits20);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static uint SwapBytes(uint target) => target & 0xF0000 | target >> 8 & 0xFF | (target & 0xFF) << 8;
+    public static uint SwapBytes(uint target) =>
+        target & Msp430Core.FarBits | target >> 8 & 0xFF | (target & 0xFF) << 8;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly bool Holds(Msp430Form jump) => jump switch
@@ -95,12 +96,12 @@ public struct Msp430Alu
     // C, Z, N and V, where the status register has them.
     public uint Bits
     {
-        readonly get => Carry | (IsZero ? 2u : 0) | (IsNegative ? 4u : 0) | (overflow < 0 ? 0x100u : 0);
+        readonly get => Carry | (IsZero ? Z : 0) | (IsNegative ? N : 0) | (overflow < 0 ? V : 0);
         set
         {
-            Carry = value & 1;
-            result = ((value & 4) != 0 ? long.MinValue : 0) | (~value & 2);
-            overflow = (int)(value << 23);
+            Carry = value & C;
+            result = ((value & N) != 0 ? long.MinValue : 0) | (~value & Z);
+            overflow = (int)(value << 31 - VShift);
         }
     }
 
@@ -113,6 +114,8 @@ public struct Msp430Alu
     // 0 or 1.
     public uint Carry;
 
+    public const uint C = 1 << 0, Z = 1 << 1, N = 1 << 2, V = 1 << VShift;
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private uint Test(uint value)
     {
@@ -124,4 +127,6 @@ public struct Msp430Alu
     // Z is set when the low half is 0, N when the whole is negative, and V when `overflow` is.
     private long result;
     private int overflow;
+
+    private const int VShift = 8;
 }

@@ -18,7 +18,7 @@ public sealed class Msp430Clocks : MotePeripheral
     public override void Reset()
     {
         dcoctl = 3 << DCOx;
-        bcsctl1 = XT2OFF | 4;
+        bcsctl1 = XT2OFF | RSEL2;
         bcsctl2 = 0;
         bcsctl3 = XCAP0;
         dco.Reset();
@@ -97,7 +97,7 @@ public sealed class Msp430Clocks : MotePeripheral
     private const double VloHz = 12000, CrystalHz = 32768;
 
     // The bits of BCSCTL1, BCSCTL2 and BCSCTL3, and then the lowest bits of fields.
-    private const uint XT2OFF = 0x80, XTS = 0x40, RSEL = 0x0F;
+    private const uint XT2OFF = 0x80, XTS = 0x40, RSEL = 0x0F, RSEL2 = 0x04;
     private const uint SELM1 = 0x80, SELS = 0x08, DCOR = 0x01;
     private const uint LFXT1S = 0x30, LFXT1S_VLO = 0x20, XCAP0 = 0x04, XT2OF = 0x02, LFXT1OF = 0x01;
     private const int DCOx = 5, DIVAx = 4, DIVMx = 4, DIVSx = 1;

@@ -1,5 +1,4 @@
 using System.Reflection.Emit;
-using Antmicro.Renode.Peripherals.Motes.Kernel;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
 
 namespace Antmicro.Renode.Peripherals.Motes.Msp430;
@@ -15,11 +14,12 @@ public sealed unsafe class Msp430Compiler
     public Msp430Compiler(Msp430Program program, int start)
     {
         (this.program, this.start) = (program, start);
-        method = new DynamicMethod("Msp430Stretch", typeof(int),
-            [typeof(object), typeof(uint*), typeof(byte*), typeof(Msp430Alu).MakeByRefType(), typeof(long).MakeByRefType(), typeof(byte*)], typeof(Msp430Core), true);
+        var (aluRef, leftRef) = (typeof(Msp430Alu).MakeByRefType(), typeof(long).MakeByRefType());
+        Type[] parameters = [typeof(object), typeof(uint*), typeof(byte*), aluRef, leftRef, typeof(byte*)];
+        method = new DynamicMethod("Msp430Stretch", typeof(int), parameters, typeof(Msp430Core), skipVisibility: true);
         il = method.GetILGenerator();
-        (alu, left, next) = (il.DeclareLocal(typeof(Msp430Alu)), il.DeclareLocal(typeof(long)), il.DeclareLocal(typeof(int)));
-        (from, to, value) = (il.DeclareLocal(typeof(uint)), il.DeclareLocal(typeof(uint)), il.DeclareLocal(typeof(uint)));
+        (alu, left, next) = (Local<Msp430Alu>(), Local<long>(), Local<int>());
+        (from, to, value) = (Local<uint>(), Local<uint>(), Local<uint>());
         var reached = new HashSet<int> { start };
         for(var index = start; index < start + MaxInstructions; index++)
         {
@@ -29,9 +29,10 @@ public sealed unsafe class Msp430Compiler
                 mostCycles += it.Cycles;
                 reached.UnionWith([it.FallsThrough ? index + 1 : start, IsJump(it) ? Destination(it) : start]);
                 loops |= IsJump(it) && labels.ContainsKey(Destination(it));
-                foreach(var register in (byte[])[it.Source.Register, it.Target.Register, it.Form == Msp430Form.Push ? SP : Zero])
+                byte[] used = [it.Source.Register, it.Target.Register, it.Form == Msp430Form.Push ? SP : Zero];
+                foreach(var register in used)
                 {
-                    registers[register] ??= register == Zero ? null : il.DeclareLocal(typeof(uint));
+                    registers[register] ??= register == Zero ? null : Local<uint>();
                 }
             }
         }
@@ -67,7 +68,9 @@ public sealed unsafe class Msp430Compiler
     // Between the core's state and local variables.
     private void Exchange(bool loads)
     {
-        var places = registers.Select((local, number) => (local, Argument: 1, Offset: 4 * number)).Where(place => place.local != null);
+        var places = registers
+            .Select((local, number) => (local, Argument: 1, Offset: 4 * number))
+            .Where(place => place.local != null);
         foreach(var (local, argument, offset) in places.Append((alu, 3, 0)).Append((left, 4, 0)))
         {
             il.Emit(OpCodes.Ldarg_S, (byte)argument);
@@ -242,14 +245,21 @@ public sealed unsafe class Msp430Compiler
         il.Emit(operation);
     }
 
+    private LocalBuilder Local<T>() => il.DeclareLocal(typeof(T));
+
     private void Call<T>(string name) => il.Emit(OpCodes.Call, typeof(T).GetMethod(name));
 
     private Label Entry(int index) => labels.TryGetValue(index, out var label) ? label : Exit(index);
 
     private Label Exit(int index) => exits.TryGetValue(index, out var label) ? label : exits[index] = il.DefineLabel();
 
-    private bool Handles(Msp430Instruction it) => IsJump(it) ? Destination(it) != 0
-        : it.Form is (>= Msp430Form.Mov and <= Msp430Form.ClearCarry) or (>= Msp430Form.LoadByte and <= Msp430Form.ToMemory) or Msp430Form.Push or Msp430Form.GrowStack;
+    private bool Handles(Msp430Instruction it) => it.Form switch
+    {
+        >= Msp430Form.Mov and <= Msp430Form.ClearCarry => true,
+        >= Msp430Form.LoadByte and <= Msp430Form.ToMemory => true,
+        Msp430Form.Push or Msp430Form.GrowStack => true,
+        _ => IsJump(it) && Destination(it) != 0,
+    };
 
     private int Destination(Msp430Instruction jump) => program.Destination(jump.Source.Value);
 

@@ -9,7 +9,7 @@ public unsafe partial class Msp430Core
 {
     // An operand's address, if it is in the lower 64 KB; or else one that is neither readable nor writable.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static uint Near(uint origin, uint index) => origin + index & 0xFFFF | origin & 0xF0000;
+    public static uint Near(uint origin, uint index) => origin + index & NearMask | origin & FarBits;
 
     public static bool IsReadable(uint address) => address - LowerStart < UpperStart - LowerStart;
 
@@ -34,7 +34,10 @@ public unsafe partial class Msp430Core
             {
                 if(it->Form > Msp430Form.ToModule)
                 {
-                    it = it->Heat >= CompileAfter ? RunCompiled(first, it, r, lower - LowerStart, locks - RamStart) : it;
+                    if(it->Heat >= CompileAfter)
+                    {
+                        it = RunCompiled(first, it, r, lower - LowerStart, locks - RamStart);
+                    }
                     if((it = RunInMemory(first, it, r, lower - LowerStart, locks - RamStart, out var isHot)) == null)
                     {
                         return;
@@ -58,7 +61,8 @@ public unsafe partial class Msp430Core
 
     // From one compiled stretch to the next, for as long as they get anywhere.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private Msp430Instruction* RunCompiled(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks)
+    private Msp430Instruction* RunCompiled(
+        Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks)
     {
         var left = Until - Cycles;
         long before;
@@ -107,7 +111,8 @@ public unsafe partial class Msp430Core
     // Returns the instruction that it cannot run or that is hot, untouched, or null when time is up.
     // It calls nothing, so that its state stays in the host's registers.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private Msp430Instruction* RunInMemory(Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks, out bool isHot)
+    private Msp430Instruction* RunInMemory(
+        Msp430Instruction* first, Msp430Instruction* it, uint* r, byte* memory, byte* locks, out bool isHot)
     {
         isHot = false;
         var flags = alu;
@@ -118,31 +123,59 @@ public unsafe partial class Msp430Core
             int shift = it->Shift;
             switch(it->Form)
             {
-            case Msp430Form.Mov: r[it->Target.Register] = Plain(it, r) << shift >> shift; break;
-            case Msp430Form.Add: r[it->Target.Register] = flags.Add(Plain(it, r), r[it->Target.Register], 0, shift); break;
-            case Msp430Form.Addc: r[it->Target.Register] = flags.Add(Plain(it, r), r[it->Target.Register], flags.Carry, shift); break;
-            case Msp430Form.Subc: r[it->Target.Register] = flags.Add(~Plain(it, r), r[it->Target.Register], flags.Carry, shift); break;
-            case Msp430Form.Sub: r[it->Target.Register] = flags.Add(~Plain(it, r), r[it->Target.Register], 1, shift); break;
-            case Msp430Form.Cmp: flags.Add(~Plain(it, r), r[it->Target.Register], 1, shift); break;
-            case Msp430Form.Bit: flags.And(Plain(it, r), r[it->Target.Register], shift); break;
-            case Msp430Form.Bic: r[it->Target.Register] = (r[it->Target.Register] & ~Plain(it, r)) << shift >> shift; break;
-            case Msp430Form.Bis: r[it->Target.Register] = (r[it->Target.Register] | Plain(it, r)) << shift >> shift; break;
-            case Msp430Form.Xor: r[it->Target.Register] = flags.Xor(Plain(it, r), r[it->Target.Register], shift); break;
-            case Msp430Form.And: r[it->Target.Register] = flags.And(Plain(it, r), r[it->Target.Register], shift); break;
-            case Msp430Form.Rrc: r[it->Target.Register] = flags.ShiftRight(r[it->Target.Register], flags.Carry, shift); break;
+            case Msp430Form.Mov:
+                r[it->Target.Register] = Plain(it, r) << shift >> shift;
+                break;
+            case Msp430Form.Add:
+                r[it->Target.Register] = flags.Add(Plain(it, r), r[it->Target.Register], 0, shift);
+                break;
+            case Msp430Form.Addc:
+                r[it->Target.Register] = flags.Add(Plain(it, r), r[it->Target.Register], flags.Carry, shift);
+                break;
+            case Msp430Form.Subc:
+                r[it->Target.Register] = flags.Add(~Plain(it, r), r[it->Target.Register], flags.Carry, shift);
+                break;
+            case Msp430Form.Sub:
+                r[it->Target.Register] = flags.Add(~Plain(it, r), r[it->Target.Register], 1, shift);
+                break;
+            case Msp430Form.Cmp:
+                flags.Add(~Plain(it, r), r[it->Target.Register], 1, shift);
+                break;
+            case Msp430Form.Bit:
+                flags.And(Plain(it, r), r[it->Target.Register], shift);
+                break;
+            case Msp430Form.Bic:
+                r[it->Target.Register] = (r[it->Target.Register] & ~Plain(it, r)) << shift >> shift;
+                break;
+            case Msp430Form.Bis:
+                r[it->Target.Register] = (r[it->Target.Register] | Plain(it, r)) << shift >> shift;
+                break;
+            case Msp430Form.Xor:
+                r[it->Target.Register] = flags.Xor(Plain(it, r), r[it->Target.Register], shift);
+                break;
+            case Msp430Form.And:
+                r[it->Target.Register] = flags.And(Plain(it, r), r[it->Target.Register], shift);
+                break;
+            case Msp430Form.Rrc:
+                r[it->Target.Register] = flags.ShiftRight(r[it->Target.Register], flags.Carry, shift);
+                break;
             case Msp430Form.Rra:
                 value = r[it->Target.Register];
                 r[it->Target.Register] = flags.ShiftRight(value, value << shift >> 31, shift);
                 break;
-            case Msp430Form.Swpb: r[it->Target.Register] = Msp430Alu.SwapBytes(r[it->Target.Register]) << shift >> shift; break;
-            case Msp430Form.Sxt: r[it->Target.Register] = flags.ExtendSign(r[it->Target.Register]); break;
+            case Msp430Form.Swpb:
+                r[it->Target.Register] = Msp430Alu.SwapBytes(r[it->Target.Register]) << shift >> shift;
+                break;
+            case Msp430Form.Sxt:
+                r[it->Target.Register] = flags.ExtendSign(r[it->Target.Register]);
+                break;
             case Msp430Form.ClearCarry: flags.Carry = 0; break;
             case Msp430Form.Nop: break;
-            case Msp430Form.DisableInterrupts: mode &= ~Gie; break;
+            case Msp430Form.DisableInterrupts: mode &= ~GIE; break;
             case Msp430Form.EnableInterrupts:
                 // Step defers an interrupt that is pending, or that may be by the next instruction.
                 if(requests != 0 || left <= it->Cycles) goto Leave;
-                mode |= Gie;
+                mode |= GIE;
                 break;
 
             case Msp430Form.LoadByte:
@@ -210,12 +243,14 @@ public unsafe partial class Msp430Core
                 r[SP] = flags.Apply(it->Op, it->Source.Value, r[SP], shift);
                 break;
             case Msp430Form.Call:
-                if(!IsStack(to = r[SP] - 2, r) || it->Link == 0 && (it->Link = program.Destination(it->Source.Value)) == 0) goto Leave;
+                if(!IsStack(to = r[SP] - 2, r)) goto Leave;
+                if(it->Link == 0 && (it->Link = program.Destination(it->Source.Value)) == 0) goto Leave;
                 *Word(memory, to) = (ushort)(it->Address + it->Length);
                 r[SP] = to;
                 goto case Msp430Form.Jmp;
             case Msp430Form.Return:
-                if(!IsReadable(from = r[SP]) || (to = (uint)program.Destination(*Word(memory, from))) == 0) goto Leave;
+                if(!IsReadable(from = r[SP])) goto Leave;
+                if((to = (uint)program.Destination(*Word(memory, from))) == 0) goto Leave;
                 r[SP] = from + 2;
                 goto Land;
             default:
@@ -235,7 +270,8 @@ public unsafe partial class Msp430Core
     private static uint Plain(Msp430Instruction* it, uint* r) => r[it->Source.Register] + it->Source.Value;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static uint Read(byte* memory, uint address, int shift) => shift == Bits8 ? memory[address] : *Word(memory, address);
+    private static uint Read(byte* memory, uint address, int shift) =>
+        shift == Bits8 ? memory[address] : *Word(memory, address);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ushort* Word(byte* memory, uint address) => (ushort*)(memory + (address & ~1u));

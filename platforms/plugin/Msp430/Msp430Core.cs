@@ -17,7 +17,8 @@ public partial class Msp430Core : MoteCore
     }
 
     // The sum of a register and an index. An MSP430 instruction that starts in the lower 64 KB stays there.
-    public static uint Offset(uint origin, uint index, bool wide) => origin + index & (wide || origin > 0xFFFF ? AddressMask : 0xFFFF);
+    public static uint Offset(uint origin, uint index, bool wide) =>
+        origin + index & (wide || origin > NearMask ? AddressMask : NearMask);
 
     public sealed override void Reset()
     {
@@ -26,13 +27,15 @@ public partial class Msp430Core : MoteCore
         pc = entry = Vector(ResetVector, "has no reset vector");
     }
 
-    public sealed override uint GetRegister(int index) => index == PC ? pc : index == SR ? mode | alu.Bits : registers[index];
+    public sealed override uint GetRegister(int index) =>
+        index == PC ? pc : index == SR ? mode | alu.Bits : registers[index];
 
     public sealed override InstructionClass Classify(uint address)
     {
         var it = Msp430Decoder.Decode(Memory, address, Table);
+        var stores = it.Op is Msp430Op.Push or Msp430Op.PushMany || (it.WritesTarget && it.Target.InMemory);
         return it.Op is Msp430Op.Jump or Msp430Op.Call || !it.FallsThrough ? InstructionClass.Branch
-            : it.Op is Msp430Op.Push or Msp430Op.PushMany || (it.WritesTarget && it.Target.InMemory) ? InstructionClass.Store
+            : stores ? InstructionClass.Store
             : it.Op is Msp430Op.PopMany || it.Source.InMemory || it.Target.InMemory ? InstructionClass.Load
             : InstructionClass.Alu;
     }
@@ -70,7 +73,8 @@ public partial class Msp430Core : MoteCore
         set => Table = Msp430Timing.Named(value);
     }
 
-    // Monitor: long code is compiled once it has been reached this often, and short code later. No result depends on it.
+    // Monitor: long code is compiled once it has been reached this often, and short code later.
+    // No result depends on it.
     public int CompileAfter { get; set; } = 10000;
 
     public Msp430Timing Table { get; private set; }
@@ -91,6 +95,15 @@ public partial class Msp430Core : MoteCore
 
     public const byte PC = 0, SP = 1, SR = 2, Zero = 3;
     public const uint AddressMask = 0xFFFFF;
+
+    // An address's bits 15:0, which are all that the MSP430 has, and bits 19:16, which the MSP430X adds.
+    public const uint NearMask = 0xFFFF, FarBits = AddressMask & ~NearMask;
+
+    // The status register's mode bits. Msp430Alu has its flags.
+    public const uint GIE = 1 << 3, CPUOFF = 1 << 4, OSCOFF = 1 << 5, SCG0 = 1 << 6, SCG1 = 1 << 7;
+
+    // A word of erased flash.
+    public const uint Erased = 0xFFFF;
 
     protected internal sealed override void SwitchOff()
     {
@@ -156,7 +169,7 @@ public partial class Msp430Core : MoteCore
             break;
         case Msp430Op.Reti:
             var status = Pop(Bits16);
-            SetRegister(PC, Pop(Bits16) | status >> 12 << 16);
+            SetRegister(PC, Pop(Bits16) | status >> StackedFarShift << 16);
             SetStatus(status);
             defersInterrupt = false;
             break;
@@ -215,9 +228,13 @@ public partial class Msp430Core : MoteCore
             return;
         }
         var address = it.Target.InMemory ? Locate(it.Target, it.Wide) : 0;
-        var target = it.Op == Msp430Op.Mov ? 0 : it.Target.InMemory ? Load(address, it.Shift) : Register(it.Target.Register);
+        var target = it.Op == Msp430Op.Mov ? 0
+            : it.Target.InMemory ? Load(address, it.Shift)
+            : Register(it.Target.Register);
         alu.Carry = it.ZeroCarry ? 0 : alu.Carry;
-        var result = it.Op == Msp430Op.Dadd ? alu.AddDecimal(source, target, it.Shift) : alu.Apply(it.Op, source, target, it.Shift);
+        var result = it.Op == Msp430Op.Dadd
+            ? alu.AddDecimal(source, target, it.Shift)
+            : alu.Apply(it.Op, source, target, it.Shift);
         if(it.WritesTarget && it.Target.InMemory)
         {
             Store(address, it.Shift, result);
@@ -234,7 +251,7 @@ public partial class Msp430Core : MoteCore
         var vector = BitOperations.Log2(requests);
         Cycles += Table.InterruptEntry;
         Push(pc, Bits16);
-        Push(pc >> 16 << 12 | GetRegister(SR), Bits16);
+        Push(pc >> 16 << StackedFarShift | GetRegister(SR), Bits16);
         if(Sp - stackFloor > stackSpan)
         {
             Stack.Moved(grew: true, pc);
@@ -252,14 +269,15 @@ public partial class Msp430Core : MoteCore
 
     private uint Vector(int number, string ifMissing)
     {
-        var slot = (uint)(0xFFC0 + 2 * number);
-        return Memory.Fetch(slot) is var handler and not (0 or 0xFFFF) ? handler & ~1u : throw new MoteFault($"{ifMissing} at 0x{slot:X}");
+        var slot = (uint)(VectorTable + 2 * number);
+        var handler = Memory.Fetch(slot);
+        return handler is not (0 or Erased) ? handler & ~1u : throw new MoteFault($"{ifMissing} at 0x{slot:X}");
     }
 
     private MoteFault Lost() => new(Memory.Fetch(pc) switch
     {
         0 => $"jumped to 0x{pc:X}, where there is no code",
-        0xFFFF => $"ran into erased flash at 0x{pc:X}",
+        Erased => $"ran into erased flash at 0x{pc:X}",
         var word => $"ran the illegal instruction 0x{word:X4}",
     });
 
@@ -296,14 +314,14 @@ public partial class Msp430Core : MoteCore
         var changed = (mode ^ value) & ModeMask;
         (mode, alu.Bits) = (value & ModeMask, value);
         // The instruction after the one that sets GIE always runs.
-        defersInterrupt = (changed & value & Gie) != 0 && (value & CpuOff) == 0;
-        if((changed & (Scg1 | OscOff)) != 0)
+        defersInterrupt = (changed & value & GIE) != 0 && (value & CPUOFF) == 0;
+        if((changed & (SCG1 | OSCOFF)) != 0)
         {
-            ClocksGated?.Invoke((mode & Scg1) == 0, (mode & OscOff) == 0);
+            ClocksGated?.Invoke((mode & SCG1) == 0, (mode & OSCOFF) == 0);
         }
-        if((mode & CpuOff) != 0 && !MustInterrupt)
+        if((mode & CPUOFF) != 0 && !MustInterrupt)
         {
-            Mote.Power.Cpu = (mode & (Scg1 | Scg0 | OscOff)) == (Scg1 | Scg0 | OscOff) ? "lpm4" : SleepStates[mode >> 6];
+            Mote.Power.Cpu = (mode & AllClocksOff) == AllClocksOff ? "lpm4" : SleepStates[mode / SCG0];
             if(soonAt != Never)
             {
                 soon.At(Now + (long)((soonAt - Cycles) * Ps.Second / Hz));
@@ -316,10 +334,15 @@ public partial class Msp430Core : MoteCore
     private void Push(uint value, int shift)
     {
         var top = registers[SP] = registers[SP] - (shift == Bits20 ? 4u : 2) & AddressMask;
-        Store(Msp430Memory.IsRam(top) ? top : throw new MoteFault($"ran out of stack: it pushed to 0x{top:X}, outside RAM"), shift, value);
+        if(!Msp430Memory.IsRam(top))
+        {
+            throw new MoteFault($"ran out of stack: it pushed to 0x{top:X}, outside RAM");
+        }
+        Store(top, shift, value);
     }
 
-    private uint Pop(int shift) => Load(Locate(new Msp430Operand(Msp430Mode.Increment, SP, (byte)(shift == Bits20 ? 4 : 2)), true), shift);
+    private uint Pop(int shift) =>
+        Load(Locate(new(Msp430Mode.Increment, SP, (byte)(shift == Bits20 ? 4 : 2)), wide: true), shift);
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private uint Load(uint address, int shift)
@@ -346,7 +369,7 @@ public partial class Msp430Core : MoteCore
 
     private long Until => Math.Min(StopAt, soonAt);
 
-    private bool MustInterrupt => requests != 0 && (mode & Gie) != 0;
+    private bool MustInterrupt => requests != 0 && (mode & GIE) != 0;
 
     // R0 and R2 are kept in pc, mode and alu. `next` is where the running instruction leads.
     private readonly uint[] registers = new uint[StackRoom + 1];
@@ -358,11 +381,15 @@ public partial class Msp430Core : MoteCore
     private Alarm soon;
     private long soonAt = Never;
 
+    // By SCG1 and SCG0.
     private static readonly string[] SleepStates = ["lpm0", "lpm1", "lpm2", "lpm3"];
 
-    private const uint Gie = 0x08, CpuOff = 0x10, OscOff = 0x20, Scg0 = 0x40, Scg1 = 0x80, ModeMask = 0xF8;
+    private const uint AllClocksOff = SCG1 | SCG0 | OSCOFF, ModeMask = AllClocksOff | CPUOFF | GIE;
     private const long Never = long.MaxValue;
-    private const int ResetVector = 31, LookBackBytes = 12;
+    private const int VectorTable = 0xFFC0, ResetVector = 31, LookBackBytes = 12;
+
+    // An interrupt stacks bits 19:16 of the PC in bits 15:12 of the status register's word.
+    private const int StackedFarShift = 12;
 
     // Places after the registers, where compiled code finds the part of the stack's window that is in RAM.
     private const int StackFloor = 16, StackRoom = 17;

@@ -27,7 +27,8 @@ public sealed class Msp430CpuxTiming : Msp430Timing
 
     protected override int SingleOperand(in Msp430Instruction it, Fields fields) => it.Op switch
     {
-        Msp430Op.Push => (fields.Mode == 1 ? 4 : 3) + FromStack(it.Source) + Extension(it, fields, it.Source.InMemory ? 2 : 1),
+        Msp430Op.Push =>
+            (fields.Mode == 1 ? 4 : 3) + FromStack(it.Source) + Extension(it, fields, it.Source.InMemory ? 2 : 1),
         Msp430Op.Call => (fields.Mode == 0 ? 3 : 4) + FromStack(it.Source),
         _ => InPlace[fields.Mode] + Extension(it, fields, it.Target.InMemory ? 2 : 0),
     };
@@ -49,7 +50,8 @@ public sealed class Msp430CpuxTiming : Msp430Timing
     private static int Extension(in Msp430Instruction it, Fields fields, int accesses) =>
         !fields.Extended ? 0 : it.Shift == Msp430Instruction.Bits20 ? 1 + accesses : 1;
 
-    private static int FromStack(Msp430Operand source) => source is { Mode: Msp430Mode.Indexed, Register: Msp430Core.SP } ? 1 : 0;
+    private static int FromStack(Msp430Operand source) =>
+        source is { Mode: Msp430Mode.Indexed, Register: Msp430Core.SP } ? 1 : 0;
 
     private static ReadOnlySpan<byte> ByKind => [3, 3, 4, 4, 1, 1, 4, 4, 2, 2, 2, 2, 1, 1, 1, 1];
 }

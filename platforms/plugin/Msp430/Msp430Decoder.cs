@@ -10,9 +10,10 @@ public struct Msp430Decoder
     {
         var decoder = new Msp430Decoder { memory = memory, next = address };
         ref var it = ref decoder.it;
-        it = new Msp430Instruction { Address = address, Count = 1, Source = Msp430Operand.Constant(0), Target = Msp430Operand.Constant(0) };
+        var none = Msp430Operand.Constant(0);
+        it = new Msp430Instruction { Address = address, Count = 1, Source = none, Target = none };
         var word = decoder.Take();
-        if((word & 0xF800) == 0x1800)
+        if((word & ExtensionMask) == ExtensionWord)
         {
             (decoder.extension, it.Wide, word) = (word, true, decoder.Take());
         }
@@ -31,6 +32,10 @@ public struct Msp430Decoder
         return it;
     }
 
+    // Where each format's opcodes begin. The address instructions come first, and CALLA follows RETI.
+    public const uint FirstSingleOperand = 0x1000, RETI = 0x1300, FirstMultiple = 0x1400;
+    public const uint FirstJump = 0x2000, FirstDoubleOperand = 0x4000;
+
     private static Msp430Form FormOf(in Msp430Instruction it)
     {
         var (source, target) = (it.Source, it.Target);
@@ -40,9 +45,9 @@ public struct Msp430Decoder
                 : (it.Op, source.Value, target.Register) switch
                 {
                     (Msp430Op.Mov, _, Zero) => Msp430Form.Nop,
-                    (Msp430Op.Bic, 1, SR) => Msp430Form.ClearCarry,
-                    (Msp430Op.Bic, 8, SR) => Msp430Form.DisableInterrupts,
-                    (Msp430Op.Bis, 8, SR) => Msp430Form.EnableInterrupts,
+                    (Msp430Op.Bic, Msp430Alu.C, SR) => Msp430Form.ClearCarry,
+                    (Msp430Op.Bic, GIE, SR) => Msp430Form.DisableInterrupts,
+                    (Msp430Op.Bis, GIE, SR) => Msp430Form.EnableInterrupts,
                     _ => Msp430Form.General,
                 };
         }
@@ -63,9 +68,10 @@ public struct Msp430Decoder
             return it.Op == Msp430Op.Mov && it.Shift == Bits16 && pops ? Msp430Form.Return : Msp430Form.General;
         }
         // Only Step keeps the stack pointer even.
-        var staysEven = it.Op is Msp430Op.Add or Msp430Op.Sub && source.Mode == Msp430Mode.Constant && source.Value % 2 == 0
-            && it.Shift != Bits8;
-        if((target.Is(SP) && !staysEven) || it.Op is Msp430Op.Dadd or > Msp430Op.Sxt || target.Mode == Msp430Mode.Increment)
+        var staysEven = it.Op is Msp430Op.Add or Msp430Op.Sub && it.Shift != Bits8
+            && source.Mode == Msp430Mode.Constant && source.Value % 2 == 0;
+        var isRare = it.Op is Msp430Op.Dadd or > Msp430Op.Sxt || target.Mode == Msp430Mode.Increment;
+        if(isRare || (target.Is(SP) && !staysEven))
         {
             return Msp430Form.General;
         }
@@ -73,7 +79,7 @@ public struct Msp430Decoder
         {
             return Msp430Form.GrowStack;
         }
-        if((source.InMemory ? source : target) is { Mode: Msp430Mode.Absolute, Value: < Msp430Memory.ModulesEnd } && source.InMemory != target.InMemory)
+        if(source.InMemory != target.InMemory && IsModule(source.InMemory ? source : target))
         {
             return source.InMemory ? Msp430Form.FromModule : Msp430Form.ToModule;
         }
@@ -84,20 +90,24 @@ public struct Msp430Decoder
             (true, false, Msp430Op.Mov) => it.Shift == Bits8 ? Msp430Form.LoadByte : Msp430Form.LoadWord,
             (true, false, _) => Msp430Form.FromMemory,
             (false, true, Msp430Op.Mov) => it.Shift == Bits8 ? Msp430Form.StoreByte : Msp430Form.StoreWord,
-            _ => source.Increment != 0 && source.Register == target.Register ? Msp430Form.General : Msp430Form.ToMemory,
+            _ when source.Increment != 0 && source.Register == target.Register => Msp430Form.General,
+            _ => Msp430Form.ToMemory,
         };
     }
 
-    private static bool IsFar(Msp430Operand operand) => operand is { Mode: Msp430Mode.Absolute, Value: > 0xFFFF };
+    private static bool IsFar(Msp430Operand operand) => operand is { Mode: Msp430Mode.Absolute, Value: > NearMask };
+
+    private static bool IsModule(Msp430Operand operand) =>
+        operand is { Mode: Msp430Mode.Absolute, Value: < Msp430Memory.ModulesEnd };
 
     private void Interpret(uint word)
     {
-        it.Shift = extension != 0 && (extension & 0x40) == 0 ? Bits20 : (word & 0x40) != 0 ? Bits8 : Bits16;
-        if(word >= 0x4000)
+        it.Shift = extension != 0 && (extension & AL) == 0 ? Bits20 : (word & BW) != 0 ? Bits8 : Bits16;
+        if(word >= FirstDoubleOperand)
         {
             DoubleOperand(word);
         }
-        else if(word is >= 0x1000 and < 0x1300)
+        else if(word is >= FirstSingleOperand and < RETI)
         {
             SingleOperand(word);
         }
@@ -105,17 +115,18 @@ public struct Msp430Decoder
         {
             it.Op = Msp430Op.Illegal;
         }
-        else if(word >= 0x2000)
+        else if(word >= FirstJump)
         {
             (it.Op, it.Form) = (Msp430Op.Jump, Msp430Form.Jne + (byte)(word >> 10 & 7));
             it.Source = Msp430Operand.Constant(next + (uint)((int)word << 22 >> 21) & AddressMask);
         }
-        else if(word >= 0x1400)
+        else if(word >= FirstMultiple)
         {
-            (it.Op, it.Count) = ((word & 0x200) == 0 ? Msp430Op.PushMany : Msp430Op.PopMany, (byte)((word >> 4 & 15) + 1));
+            it.Op = (word & 0x200) == 0 ? Msp430Op.PushMany : Msp430Op.PopMany;
+            it.Count = (byte)((word >> 4 & 15) + 1);
             (it.Shift, it.Target) = ((word & 0x100) == 0 ? Bits20 : Bits16, Register(word));
         }
-        else if(word >= 0x1300)
+        else if(word >= RETI)
         {
             ReturnOrFarCall(word);
         }
@@ -130,7 +141,7 @@ public struct Msp430Decoder
         it.Op = (Msp430Op)(word >> 12);
         it.Source = Operand(word >> 8 & 15, word >> 4 & 3, extension >> 7 & 15);
         var isPlain = next - it.Address == (extension == 0 ? 2 : 4) && !it.Source.InMemory;
-        it.Target = (word & 0x80) == 0 ? Register(word) : Indexed(word & 15, extension & 15);
+        it.Target = (word & Ad) == 0 ? Register(word) : Indexed(word & 15, extension & 15);
         if(isPlain && !it.Target.InMemory)
         {
             Repeat();
@@ -151,7 +162,9 @@ public struct Msp430Decoder
             Repeat();
         }
         var hasNoByteForm = it.Op is Msp430Op.Swpb or Msp430Op.Sxt or Msp430Op.Call;
-        if((hasNoByteForm && (word & 0x40) != 0) || (it.Op == Msp430Op.Call && extension != 0) || (it.WritesTarget && operand.Mode == Msp430Mode.Constant))
+        if((hasNoByteForm && (word & BW) != 0)
+            || (it.Op == Msp430Op.Call && extension != 0)
+            || (it.WritesTarget && operand.Mode == Msp430Mode.Constant))
         {
             it.Op = Msp430Op.Illegal;
         }
@@ -168,7 +181,7 @@ public struct Msp430Decoder
         case 8: it.Source = Indexed(SR, low); break;
         case 9: it.Source = Indexed(PC, low); break;
         case 11: it.Source = Operand(PC, 3, low); break;
-        default: it.Op = word == 0x1300 ? Msp430Op.Reti : Msp430Op.Illegal; break;
+        default: it.Op = word == RETI ? Msp430Op.Reti : Msp430Op.Illegal; break;
         }
     }
 
@@ -200,8 +213,8 @@ public struct Msp430Decoder
 
     private void Repeat()
     {
-        it.ZeroCarry = (extension & 0x100) != 0;
-        it.Count = (byte)((extension & 15) + ((extension & 0x80) != 0 ? InRegister : 1u));
+        it.ZeroCarry = (extension & ZC) != 0;
+        it.Count = (byte)((extension & 15) + ((extension & CountInRegister) != 0 ? InRegister : 1u));
     }
 
     // `mode` is the As field, and `high` is bits 19:16 of the word that may follow.
@@ -215,8 +228,11 @@ public struct Msp430Decoder
         (PC, 3) => Msp430Operand.Constant(high << 16 | Take()),
         (_, 0) => Register(register),
         (_, 2) => new(Msp430Mode.Indirect, (byte)register),
-        _ => new(Msp430Mode.Increment, (byte)register, (byte)(it.Shift == Bits20 ? 4 : it.Shift == Bits16 || register == SP ? 2 : 1)),
+        _ => new(Msp430Mode.Increment, (byte)register, IncrementOf(register)),
     };
+
+    private readonly byte IncrementOf(uint register) =>
+        (byte)(it.Shift == Bits20 ? 4 : it.Shift == Bits16 || register == SP ? 2 : 1);
 
     private Msp430Operand Indexed(uint register, uint high) =>
         register == SR ? Msp430Operand.Absolute(high << 16 | Take())
@@ -224,8 +240,9 @@ public struct Msp430Decoder
 
     private Msp430Operand ShortIndexed(uint register) => From(register, next, (uint)(short)Take());
 
-    private readonly Msp430Operand From(uint register, uint pc, uint index) =>
-        register == PC ? Msp430Operand.Absolute(Offset(pc, index, it.Wide)) : new(Msp430Mode.Indexed, (byte)register, 0, index);
+    private readonly Msp430Operand From(uint register, uint pc, uint index) => register == PC
+        ? Msp430Operand.Absolute(Offset(pc, index, it.Wide))
+        : new(Msp430Mode.Indexed, (byte)register, 0, index);
 
     private static Msp430Operand Register(uint word) => new(Msp430Mode.Register, (byte)(word & 15));
 
@@ -235,5 +252,10 @@ public struct Msp430Decoder
     private Msp430Instruction it;
     private uint next, extension;
 
-    private const uint Erased = 0xFFFF;
+    // Bits of an instruction's first word.
+    private const uint BW = 1 << 6, Ad = 1 << 7;
+
+    // An extension word and its bits. The manual calls CountInRegister "#".
+    private const uint ExtensionWord = 0x1800, ExtensionMask = 0xF800;
+    private const uint AL = 1 << 6, CountInRegister = 1 << 7, ZC = 1 << 8;
 }

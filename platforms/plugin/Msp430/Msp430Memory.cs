@@ -16,7 +16,7 @@ public sealed class Msp430Memory
 
     public static bool IsRam(uint address) => address - RamStart < RamSize || address - MirrorStart < MirrorSize;
 
-    public static bool IsFlash(uint address) => address is >= RamStart + RamSize and < End;
+    public static bool IsFlash(uint address) => address is >= FlashStart and < End;
 
     public void Map(MotePeripheral module, params ReadOnlySpan<(int Start, int Size)> ranges)
     {
@@ -29,14 +29,15 @@ public sealed class Msp430Memory
     // Zero, which is no instruction, where there is no memory.
     public uint Fetch(uint address) => Locate(address) is { IsEmpty: false } bytes ? BitConverter.ToUInt16(bytes) : 0u;
 
-    // A word's address is even. The modules below 0x100 are a byte wide, and the others a word.
+    // A word's address is even. The modules below WordModulesStart are a byte wide, and the others a word.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public uint Read(uint address, int size)
     {
         if(address < modules.Length && modules[address] is { } module)
         {
-            return address < 0x100 ? module.Read(address, 1) & 0xFF
-                : size == 2 ? module.Read(address, 2) : module.Read(address & ~1u, 2) >> (int)(address & 1) * 8 & 0xFF;
+            return address < WordModulesStart ? module.Read(address, 1) & byte.MaxValue
+                : size == 2 ? module.Read(address, 2)
+                : module.Read(address & ~1u, 2) >> (int)(address & 1) * 8 & byte.MaxValue;
         }
         return ReadMemory(address, size);
     }
@@ -46,7 +47,7 @@ public sealed class Msp430Memory
     {
         if(address < modules.Length && modules[address] is { } module)
         {
-            module.Write(address, size, address < 0x100 || size == 1 ? (byte)value : (ushort)value);
+            module.Write(address, size, address < WordModulesStart || size == 1 ? (byte)value : (ushort)value);
         }
         else
         {
@@ -56,12 +57,13 @@ public sealed class Msp430Memory
 
     // Whether the two hold the same code.
     public bool HasFlashOf(Msp430Memory other) =>
-        Locate(RamStart + RamSize).SequenceEqual(other.Locate(RamStart + RamSize)) && upper.AsSpan().SequenceEqual(other.upper);
+        Locate(FlashStart).SequenceEqual(other.Locate(FlashStart)) && upper.AsSpan().SequenceEqual(other.upper);
 
     // Information memory, RAM and flash, from LowerStart to the end of the first 64 KB.
     public byte[] Lower { get; }
 
-    public const uint ModulesEnd = 0x200, LowerStart = 0x1000, RamStart = 0x1100, RamSize = 0x2000, UpperStart = 0x10000, End = 0x1A000;
+    public const uint ModulesEnd = 0x200, LowerStart = 0x1000, UpperStart = 0x10000, End = 0x1A000;
+    public const uint RamStart = 0x1100, RamSize = 0x2000;
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private uint ReadMemory(uint address, int size)
@@ -92,7 +94,7 @@ public sealed class Msp430Memory
     {
         >= LowerStart and < UpperStart => Lower.AsSpan((int)(address - LowerStart)),
         >= UpperStart and < End => upper.AsSpan((int)(address - UpperStart)),
-        >= MirrorStart and < MirrorStart + MirrorSize => Lower.AsSpan((int)(address - MirrorStart + RamStart - LowerStart)),
+        >= MirrorStart and < MirrorEnd => Lower.AsSpan((int)(address - MirrorStart + RamStart - LowerStart)),
         _ => [],
     };
 
@@ -100,8 +102,9 @@ public sealed class Msp430Memory
     {
         mote.Missing(address switch
         {
-            (>= 0x122 and < 0x128) or (>= 0x1D0 and < 0x1F4) => "used the DMA controller, which is not modelled",
-            >= 0x128 and < 0x12E => "used the flash controller, which is not modelled",
+            (>= DMACTL0 and < DMAIV + 2) or (>= DMA0CTL and < DMA2SZ + 2) =>
+                "used the DMA controller, which is not modelled",
+            >= FCTL1 and < FCTL3 + 2 => "used the flash controller, which is not modelled",
             >= LowerStart and < End => "wrote to flash, which has no effect",
             _ => $"{verb} address 0x{address:X}, where nothing is modelled",
         });
@@ -112,6 +115,12 @@ public sealed class Msp430Memory
     private readonly byte[] upper;
     private readonly MotePeripheral[] modules = new MotePeripheral[ModulesEnd];
 
+    private const uint WordModulesStart = 0x100, FlashStart = RamStart + RamSize;
+
     // The first 2 KB of RAM also answer here.
-    private const uint MirrorStart = 0x200, MirrorSize = 0x800;
+    private const uint MirrorStart = 0x200, MirrorSize = 0x800, MirrorEnd = MirrorStart + MirrorSize;
+
+    // The first and the last word of each range of registers that is not modelled.
+    private const uint DMACTL0 = 0x122, DMAIV = 0x126, DMA0CTL = 0x1D0, DMA2SZ = 0x1F2;
+    private const uint FCTL1 = 0x128, FCTL3 = 0x12C;
 }

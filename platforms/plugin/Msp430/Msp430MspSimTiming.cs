@@ -14,13 +14,14 @@ public sealed class Msp430MspSimTiming : Msp430Timing
         ToRegister[fields.Mode] + (it.Target.InMemory ? ToMemoryExtra : 0)
         + ((word & 15) == Msp430Core.PC && !fields.Generated && fields.Mode is 0 or 3 ? 1 : 0);
 
-    protected override int SingleOperand(in Msp430Instruction it, Fields fields) => InPlace[fields.Mode] + (it.Op, fields.RawMode) switch
-    {
-        (Msp430Op.Call, 0) => 3,
-        (Msp430Op.Call or Msp430Op.Push, 0 or 3) => 2,
-        (Msp430Op.Call or Msp430Op.Push, _) => 1,
-        _ => 0,
-    };
+    protected override int SingleOperand(in Msp430Instruction it, Fields fields) =>
+        InPlace[fields.Mode] + (it.Op, fields.RawMode) switch
+        {
+            (Msp430Op.Call, 0) => 3,
+            (Msp430Op.Call or Msp430Op.Push, 0 or 3) => 2,
+            (Msp430Op.Call or Msp430Op.Push, _) => 1,
+            _ => 0,
+        };
 
     protected override int AddressInstruction(in Msp430Instruction it, int kind) => ByKind[kind];
 

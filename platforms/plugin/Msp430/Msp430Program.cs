@@ -7,8 +7,11 @@ namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 public sealed class Msp430Program
 {
     // Motes that start one after another with the same firmware share one, which spares the host's cache.
-    public static Msp430Program For(Msp430Memory memory, Msp430Timing timing) =>
-        last = last?.timing.GetType() == timing.GetType() && last.memory.HasFlashOf(memory) ? last : new(memory, timing);
+    public static Msp430Program For(Msp430Memory memory, Msp430Timing timing)
+    {
+        var isSame = last?.timing.GetType() == timing.GetType() && last.memory.HasFlashOf(memory);
+        return last = isSame ? last : new(memory, timing);
+    }
 
     // 0 outside flash: code in RAM may change, so it is not kept.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -17,7 +20,8 @@ public sealed class Msp430Program
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int Known(uint address) => pages[address / PageBytes] is { } page ? page[address % PageBytes / 2] : 0;
 
-    // Where a jump may lead with no more ado. The program's first instruction is left out, so that Step sees a restart.
+    // Where a jump may lead with no more ado.
+    // The program's first instruction is left out, so that Step sees a restart.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int Destination(uint address) => address == entry ? 0 : Known(address);
 
@@ -61,7 +65,10 @@ public sealed class Msp430Program
         }
         // The code goes on in a part that was decoded before: a jump of no cycles leads there.
         var onward = Msp430Operand.Constant(address);
-        Append(new Msp430Instruction { Op = Msp430Op.Jump, Form = Msp430Form.Jmp, Address = address, Source = onward, Target = onward });
+        Append(new Msp430Instruction
+        {
+            Op = Msp430Op.Jump, Form = Msp430Form.Jmp, Address = address, Source = onward, Target = onward,
+        });
         return Known(start);
     }
 

@@ -1,5 +1,5 @@
 using Antmicro.Renode.Exceptions;
-
+using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Decoder;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Instruction;
 
 namespace Antmicro.Renode.Peripherals.Motes.Msp430;
@@ -21,14 +21,14 @@ public abstract class Msp430Timing
         {
             return 2;
         }
-        var (register, mode) = (word >= 0x4000 ? word >> 8 & 15 : word & 15, (int)word >> 4 & 3);
+        var (register, mode) = (word >= FirstDoubleOperand ? word >> 8 & 15 : word & 15, (int)word >> 4 & 3);
         var generated = register == Msp430Core.Zero || (register == Msp430Core.SR && mode >= 2);
         var fields = new Fields(generated ? 0 : mode, mode, generated, extended);
-        return word >= 0x4000 ? DoubleOperand(it, word, fields)
-            : word >= 0x1400 ? Multiple(it.Count, it.Shift == Bits20)
-            : word > 0x1300 ? FarCall(it.Source)
-            : word == 0x1300 ? InterruptReturn
-            : word >= 0x1000 ? SingleOperand(it, fields)
+        return word >= FirstDoubleOperand ? DoubleOperand(it, word, fields)
+            : word >= FirstMultiple ? Multiple(it.Count, it.Shift == Bits20)
+            : word > RETI ? FarCall(it.Source)
+            : word == RETI ? InterruptReturn
+            : word >= FirstSingleOperand ? SingleOperand(it, fields)
             : AddressInstruction(it, (int)word >> 4 & 15);
     }
 

@@ -97,7 +97,8 @@ public sealed class BenchWatch : IProbe, IWriteGuard
         var index = (long)address - data.Start;
         if(index < -NearBytes || index >= data.Size + NearBytes)
         {
-            return new MoteFault($"wrote outside its data and its own variables, at 0x{address:X}") { Address = address };
+            var text = $"wrote outside its data and its own variables, at 0x{address:X}";
+            return new MoteFault(text) { Address = address };
         }
         return new MoteFault(index < 0
             ? $"wrote before the start of its data, at data[{index}]"

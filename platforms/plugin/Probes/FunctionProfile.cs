@@ -15,7 +15,8 @@ public sealed class FunctionProfile : IRecordingProbe
         this.mote = mote;
         starts = [.. functions.Select(function => function.Start)];
         ends = [.. functions.Select((function, i) => Math.Min(
-            function.Size == 0 ? uint.MaxValue : function.Start + function.Size, i + 1 < starts.Length ? starts[i + 1] : uint.MaxValue))];
+            function.Size == 0 ? uint.MaxValue : function.Start + function.Size,
+            i + 1 < starts.Length ? starts[i + 1] : uint.MaxValue))];
         paths = [new CallPath(0, null, Nameless), new CallPath(1, null, Nameless)];
         threads = [frames];
         mote.Resetting += Unwind;
@@ -116,9 +117,11 @@ public sealed class FunctionProfile : IRecordingProbe
 
     // Whether the handler in that frame has returned. The stack that it returns to may lie below its own.
     private bool HasLeft(int handler, int function, uint sp, bool atEntry) =>
-        sp > frames[handler].Sp || (atEntry ? sp + MaxCallerBytes < frames[^1].Sp : function != Nameless && Find(function, 0) < handler);
+        sp > frames[handler].Sp
+        || (atEntry ? sp + MaxCallerBytes < frames[^1].Sp : function != Nameless && Find(function, 0) < handler);
 
-    // A handler may return to another thread. Each has a stack of its own, so it is the one with a frame just above `sp`.
+    // A handler may return to another thread.
+    // Each has a stack of its own, so it is the one with a frame just above `sp`.
     private void Resume(int function, uint sp, bool atEntry)
     {
         var (nearest, gap) = (-1, atEntry ? MaxCallerBytes : uint.MaxValue);

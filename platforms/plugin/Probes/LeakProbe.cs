@@ -7,8 +7,8 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Records every instruction of a bench's key schedule and operation, apart from interrupt handlers.
-// A variant compares its record with the baseline's as soon as it is whole, and leaves what it finds with the baseline.
-// src/motewatt/preparing/apps/bench/leaks/probe.py reads what the baseline writes.
+// A variant compares its record with the baseline's as soon as it is whole, and leaves what it finds with the
+// baseline. src/motewatt/preparing/apps/bench/leaks/probe.py reads what the baseline writes.
 public sealed class LeakProbe : IRecordingProbe
 {
     public LeakProbe(Mote mote, HashSet<uint> functions)
@@ -38,7 +38,8 @@ public sealed class LeakProbe : IRecordingProbe
         }
         else if(cipher.Count > 0 && steps.Count > 0 && !IsBaseline)
         {
-            new RunComparison(baseline.steps, steps, (kind, step) => baseline.findings.Add((kind, secret, step.InSetup, step.Pc))).Run();
+            void Report(string kind, RunStep step) => baseline.findings.Add((kind, secret, step.InSetup, step.Pc));
+            new RunComparison(baseline.steps, steps, Report).Run();
             steps = [];
         }
     }
@@ -79,7 +80,8 @@ public sealed class LeakProbe : IRecordingProbe
     {
         if(steps.Count == MaxSteps)
         {
-            throw new MoteFault($"ran more than the {MaxSteps / 1_000_000} million instructions that the leak check compares; try less payload");
+            throw new MoteFault($"ran more than the {MaxSteps / 1_000_000} million instructions "
+                + "that the leak check compares; try less payload");
         }
         FollowCalls(pc);
         // An instruction that an IT block skips counts as another path, as it does on cores that have to jump over it.
@@ -91,10 +93,12 @@ public sealed class LeakProbe : IRecordingProbe
     private void EndInstruction()
     {
         var interrupted = handlerSp != 0;
-        steps.Add(current with { Addresses = interrupted ? null : addresses, Cycles = interrupted ? null : (int)(core.Cycles - began) });
+        var cycles = (int)(core.Cycles - began);
+        steps.Add(current with { Addresses = interrupted ? null : addresses, Cycles = interrupted ? null : cycles });
         if(IsBaseline && !current.InSetup && samples.Count < MaxSamples)
         {
-            samples.Add(new Sample(current.Pc, (uint)(core.Cycles - began), (ushort)core.Classify(current.Pc), (ushort)(flips + CountRegisterFlips())));
+            var kind = (ushort)core.Classify(current.Pc);
+            samples.Add(new Sample(current.Pc, (uint)cycles, kind, (ushort)(flips + CountRegisterFlips())));
         }
     }
 
@@ -152,6 +156,7 @@ public sealed class LeakProbe : IRecordingProbe
 
     private const int MaxSteps = 4_000_000, MaxSamples = 200_000, LongestCall = 4;
 
-    // One instruction of the operation: its cycles, its InstructionClass, and the bits that it flipped in registers and on the data bus.
+    // One instruction of the operation: its cycles, its InstructionClass,
+    // and the bits that it flipped in registers and on the data bus.
     private readonly record struct Sample(uint Pc, uint Cycles, ushort Class, ushort Flips);
 }

@@ -14,10 +14,12 @@ public static class MemoryCommands
         mote.Core.Stack.AvoidHeap(AddressRange.Parse(pointer)[0]);
 
     // `mote WatchBench "HEX"`: where main() is.
-    public static void WatchBench(this Mote mote, string main) => _ = new BenchWatch(mote, AddressRange.Parse(main)[0]);
+    public static void WatchBench(this Mote mote, string main) =>
+        _ = new BenchWatch(mote, AddressRange.Parse(main)[0]);
 
     // `mote ConfineBench "HEX" "HEX" "HEX" "HEX" SHARES_FRAME`: the same, with the arguments of BenchWatch.Confine.
-    public static void ConfineBench(this Mote mote, string main, string code, string data, string owned, bool sharesFrame) =>
+    public static void ConfineBench(
+        this Mote mote, string main, string code, string data, string owned, bool sharesFrame) =>
         new BenchWatch(mote, AddressRange.Parse(main)[0])
             .Confine(AddressRange.Parse(code), AddressRange.Parse(data)[0], AddressRange.Parse(owned), sharesFrame);
 }

@@ -1,12 +1,5 @@
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// One executed instruction. Place is its address and its callers, and Addresses a hash of what it loaded and stored.
-// What an interrupt has blurred is null.
-public readonly record struct RunStep(ulong Place, uint? Addresses, int? Cycles, bool InSetup)
-{
-    public uint Pc => (uint)Place & ~1u;
-}
-
 // Walks two runs of one program side by side, and reports each instruction at which they differ.
 // Where their paths part, it goes on from the first place that every path from there must pass, so that one leak
 // does not make all that follows look different.

@@ -133,7 +133,8 @@ public sealed class Transceiver
         arrivals.RemoveAll(old => old.EndSeenAt(oldest) < oldest);
         arrivals.Add(frame);
         // Even a lost frame sets an alarm, which keeps the clock of a sleeping mote moving for the line above.
-        new Alarm(mote, lost ? Pass : () => Synchronise(frame)) { Rank = Alarm.RankOf(frame.Sender) }.At(frame.SyncEnd);
+        var alarm = new Alarm(mote, lost ? Pass : () => Synchronise(frame)) { Rank = Alarm.RankOf(frame.Sender) };
+        alarm.At(frame.SyncEnd);
     }
 
     internal Medium Medium { get; set; }

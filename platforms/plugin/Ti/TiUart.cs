@@ -6,7 +6,8 @@ using static Antmicro.Renode.Peripherals.Motes.Ti.TiBits;
 namespace Antmicro.Renode.Peripherals.Motes.Ti;
 
 // The PL011-style UART of the CC2538 and the CC26xx. A byte takes as long as its divisors and its format say.
-// With no device attached, what it sends goes to the console. What is typed there reaches the one that has `takesInput`.
+// With no device attached, what it sends goes to the console.
+// What is typed there reaches the one that has `takesInput`.
 public class TiUart : MotePeripheral
 {
     public TiUart(Mote mote, int fifoBytes, bool takesInput = true) : base(mote)

@@ -42,7 +42,10 @@ public class Z1Board : MotePeripheral
             Line = wiring.AddUart("USCI_A1"),
             Spi = wiring.AddSpi("USCI_A1"),
         };
-        _ = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA) { Spi = wiring.AddSpi("USCI_B1") };
+        _ = new Msp430I2c(mote, cpu, clocks, flags1, UCB1CTL0, UCBxRXIFG, UCB1I2COA)
+        {
+            Spi = wiring.AddSpi("USCI_B1"),
+        };
         wiring.I2c.Attach(new Z1Sensor(mote, ADXL345), ADXL345);
         wiring.I2c.Attach(new Z1Sensor(mote, TMP102), TMP102);
 

@@ -125,7 +125,7 @@ public sealed class Z1SerialFlash : ISpiDevice
                 if(address < PageSize && holdsId)
                 {
                     // Contiki stores every byte inverted: 0xAD, 0xDE, and then the id, high byte first.
-                    BitConverter.TryWriteBytes(page, ~(0xDEAD | (mote.Id >> 8 & 0xFF) << 16 | mote.Id << 24));
+                    BitConverter.TryWriteBytes(page, ~(NodeIdMagic | (mote.Id >> 8 & 0xFF) << 16 | mote.Id << 24));
                 }
             }
             return page;
@@ -150,6 +150,8 @@ public sealed class Z1SerialFlash : ISpiDevice
     // A whole page takes 0.64 ms.
     private const long EightBytesTime = 20 * Ps.Microsecond, StatusWriteTime = 1300 * Ps.Microsecond;
     private const long SectorEraseTime = 600 * Ps.Millisecond, BulkEraseTime = 13 * Ps.Second;
+
+    private const int NodeIdMagic = 0xDEAD;
 
     // The status register.
     private const int SRWD = 0x80, BP = 0x1C, BP0 = 0x04, WEL = 0x02, WIP = 0x01;

@@ -1,11 +1,8 @@
 using Antmicro.Renode.Peripherals.I2C;
-using Antmicro.Renode.Peripherals.SPI;
-using Antmicro.Renode.Peripherals.UART;
 
 namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
-// Renode's own devices behind motewatt's three interfaces.
-
+// One of Renode's own I2C devices behind motewatt's interface.
 // Renode hands over a whole write at once, so the bytes wait for the next start or the stop.
 internal sealed class RenodeI2cDevice(II2CPeripheral device) : II2cDevice
 {
@@ -49,28 +46,4 @@ internal sealed class RenodeI2cDevice(II2CPeripheral device) : II2cDevice
 
     private readonly List<byte> written = [];
     private readonly Queue<byte> unread = [];
-}
-
-internal sealed class RenodeSpiDevice(ISPIPeripheral device) : ISpiDevice
-{
-    public void Select(bool selected)
-    {
-        if(!selected)
-        {
-            device.FinishTransmission();
-        }
-    }
-
-    public byte Exchange(byte value) => device.Transmit(value);
-}
-
-internal sealed class RenodeUartDevice(IUART device) : IUartDevice
-{
-    public void Receive(byte value) => device.WriteChar(value);
-
-    public event Action<byte> Sent
-    {
-        add => device.CharReceived += value;
-        remove => device.CharReceived -= value;
-    }
 }
