@@ -19,6 +19,7 @@ public partial class CortexM3
     }
 
     // After an instruction that does more than set Rd. A handler may return to a loop at the very first instruction.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void Arrive(in ThumbOp op, uint from, bool endedHandler)
     {
         if(Sp - stackFloor > stackSpan)
@@ -32,6 +33,7 @@ public partial class CortexM3
     }
 
     // For an array of variable length, a compiler may copy SP, subtract from the copy, and move that back.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private bool GrowsStack(in ThumbOp op, uint at)
     {
         if(op.Rn == ThumbOp.Sp || op.Kind != OpKind.Orr)

@@ -11,11 +11,12 @@ public unsafe partial class AvrCore
     private void Run<TMode>(long limit) where TMode : struct
     {
         var watched = typeof(TMode) == typeof(Watched);
+        var guarded = typeof(TMode) == typeof(Guarded);
         var (pc, sreg, left) = (this.pc, this.sreg, limit - Cycles);
         var code = this.code;
         // A probe must see every access, so then none takes the short way.
         var plainBytes = watched ? 0 : (uint)(data.Length - RamStart);
-        fixed(byte* r = data, flags = flagTable, locks = Locked)
+        fixed(byte* r = data, flags = flagTable)
         {
             while(left > 0)
             {
@@ -34,18 +35,13 @@ public unsafe partial class AvrCore
                     }
                 }
                 ref var op = ref code[pc];
-            decoded:
                 var d = r + op.D;
                 int a, b, result, next;
                 left--;
                 switch(op.Op)
                 {
                     case AvrOp.Undecoded: op = Decode(pc); left++; continue;
-                    case AvrOp.Entry:
-                        Save(this.pc, sreg, limit - ++left);
-                        Enter();
-                        op = ref first;
-                        goto decoded;
+                    case AvrOp.Entry: Save(this.pc, sreg, limit - left - 1); Enter(); return;
 
                     case AvrOp.Add: (a, b) = (*d, r[op.R]); *d = (byte)(result = a + b); goto arithmetic;
                     case AvrOp.Adc: (a, b) = (*d, r[op.R]); *d = (byte)(result = a + b + (sreg & C)); goto arithmetic;
@@ -196,7 +192,7 @@ public unsafe partial class AvrCore
                 return;
             store:
                 left--;
-                if((uint)(a - RamStart) < plainBytes && locks[a - RamStart] == 0)
+                if((uint)(a - RamStart) < plainBytes && (!guarded || Locked[a - RamStart] == 0))
                 {
                     r[a] = (byte)b;
                     pc++;
@@ -284,6 +280,8 @@ public unsafe partial class AvrCore
 
     // The JIT compiles Run once for each.
     private struct Watched;
+
+    private struct Guarded;
 
     private struct Unwatched;
 }

@@ -69,6 +69,7 @@ public partial class AvrCore
 
     // The core is at address 0, and `pc` is still the jump that led there. A program with no vector table
     // may have a loop that starts there.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void Enter()
     {
         if(hasStarted)
@@ -77,8 +78,9 @@ public partial class AvrCore
             var isPlainJump = !hasVectors && Decode(pc).Op is AvrOp.Rjmp or AvrOp.Jmp or AvrOp.Brbs or AvrOp.Brbc;
             Mote.Reenter(Pc, 0, isPlainJump);
         }
-        (hasStarted, pc) = (true, 0);
-        Probe?.Step(0);
+        (hasStarted, pc, code[0]) = (true, 0, first);
+        Run(Cycles + 1);
+        code[0] = new AvrInstruction(AvrOp.Entry);
     }
 
     // Both are data addresses of the stack's lowest byte.

@@ -85,14 +85,24 @@ public partial class AvrCore : MoteCore
             }
             var limit = holdInterrupts ? Cycles + 1 : StopAt;
             holdInterrupts = false;
-            if(Probe == null)
-            {
-                Run<Unwatched>(limit);
-            }
-            else
-            {
-                Run<Watched>(limit);
-            }
+            Run(limit);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Run(long limit)
+    {
+        if(Probe != null)
+        {
+            Run<Watched>(limit);
+        }
+        else if(Guard != null)
+        {
+            Run<Guarded>(limit);
+        }
+        else
+        {
+            Run<Unwatched>(limit);
         }
     }
 
@@ -109,6 +119,11 @@ public partial class AvrCore : MoteCore
     private void PushAddress(int address)
     {
         GrowStack(2);
+        if(Probe == null && Guard == null)
+        {
+            (data[sp + 2], data[sp + 1]) = ((byte)address, (byte)(address >> 8));
+            return;
+        }
         Write(sp + 2, address & 0xFF);
         Write(sp + 1, address >> 8);
     }
@@ -117,7 +132,7 @@ public partial class AvrCore : MoteCore
     private int PopAddress()
     {
         RequireOnStack(2);
-        return Read(++sp) << 8 | Read(++sp);
+        return Probe == null && sp + 1 >= RamStart ? data[++sp] << 8 | data[++sp] : Read(++sp) << 8 | Read(++sp);
     }
 
     // One more instruction runs after interrupts are enabled.

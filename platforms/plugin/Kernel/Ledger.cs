@@ -113,12 +113,27 @@ public sealed class Ledger
         Settle(mote.Now);
         StateChanges++;
         State = next;
-        index = States.IndexOf(next);
+        index = IndexOf(next);
         if(index < 0)
         {
             index = States.Count;
             States.Add(next);
         }
+    }
+
+    // The names are nearly always the very same strings, which is quicker to see than that two strings differ.
+    private int IndexOf(PowerState state)
+    {
+        for(var i = 0; i < States.Count; i++)
+        {
+            var known = States[i];
+            if(ReferenceEquals(known.Cpu, state.Cpu) && ReferenceEquals(known.Radio, state.Radio)
+                && ReferenceEquals(known.Accelerator, state.Accelerator) && known.TxDbm == state.TxDbm)
+            {
+                return i;
+            }
+        }
+        return States.IndexOf(state);
     }
 
     private void Settle(long time)

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Bus;
 
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
@@ -8,7 +9,7 @@ public sealed class MoteBus
     public uint Read(uint address, int size)
     {
         var region = Find(address, size);
-        if(region == null)
+        if(region is null)
         {
             mote.Missing($"read address 0x{address:X}, where nothing is modelled");
             return 0;
@@ -29,7 +30,7 @@ public sealed class MoteBus
     public void Write(uint address, int size, uint value)
     {
         var region = Find(address, size);
-        if(region == null)
+        if(region is null)
         {
             mote.Missing($"wrote address 0x{address:X}, where nothing is modelled");
             return;
@@ -65,19 +66,11 @@ public sealed class MoteBus
     }
 
     // Null where nothing is mapped.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Region Find(uint address, int size = 1)
     {
-        if(last != null && last.Holds(address, size))
-        {
-            return last;
-        }
-        var (low, high) = (0, regions.Length - 1);
-        while(low < high)
-        {
-            var middle = (low + high + 1) / 2;
-            (low, high) = regions[middle].Start <= address ? (middle, high) : (low, middle - 1);
-        }
-        return high >= 0 && regions[low].Holds(address, size) ? last = regions[low] : null;
+        ref var known = ref recent[address / PageBytes % RecentPages];
+        return known is not null && known.Holds(address, size) ? known : known = Search(address, size);
     }
 
     // Either Bytes or Peripheral is set. Start is at Offset within it.
@@ -100,7 +93,22 @@ public sealed class MoteBus
             .OrderBy(region => region.Start)];
     }
 
+    private Region Search(uint address, int size)
+    {
+        var (low, high) = (0, regions.Length - 1);
+        while(low < high)
+        {
+            var middle = (low + high + 1) / 2;
+            (low, high) = regions[middle].Start <= address ? (middle, high) : (low, middle - 1);
+        }
+        return high >= 0 && regions[low].Holds(address, size) ? regions[low] : null;
+    }
+
     private readonly Mote mote;
     private readonly Region[] regions;
-    private Region last;
+
+    // The region that was last used in each of some pages.
+    private readonly Region[] recent = new Region[RecentPages];
+
+    private const uint PageBytes = 4096, RecentPages = 256;
 }

@@ -17,10 +17,14 @@ public sealed class Phase
     {
         IsOpen = open;
         Cycles += open ? -cycles : cycles;
-        for(var i = 0; i < loads?.Count; i++)
+        if(loadTimes.Length < loads?.Count)
+        {
+            Array.Resize(ref loadTimes, loads.Count);
+        }
+        for(var i = 0; i < loadTimes.Length; i++)
         {
             var total = loads[i].TotalNs(ns);
-            LoadsNs[loads[i].Name] = LoadsNs.GetValueOrDefault(loads[i].Name) + (open ? -total : total);
+            loadTimes[i] += open ? -total : total;
         }
         if(open && Count++ == 0)
         {
@@ -48,8 +52,8 @@ public sealed class Phase
     internal ReadOnlySpan<long> Times => times;
 
     // How long each load was on, by name.
-    internal Dictionary<string, long> LoadsNs => field ??= [];
+    internal IEnumerable<(string Name, long Ns)> LoadsNs => loadTimes.Select((ns, i) => (loads[i].Name, ns));
 
     private readonly List<Load> loads;
-    private long[] times = [];
+    private long[] times = [], loadTimes = [];
 }

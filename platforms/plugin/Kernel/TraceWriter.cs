@@ -91,7 +91,7 @@ public static class TraceWriter
         var times = Enumerable.Range(0, states).Select(i => i < phase.Times.Length ? phase.Times[i] : 0);
         json.WriteNumbers("times_ns", times);
         json.WriteStartObject("loads_ns");
-        foreach(var (name, ns) in phase.LoadsNs.Where(load => load.Value > 0))
+        foreach(var (name, ns) in phase.LoadsNs.Where(load => load.Ns > 0))
         {
             json.WriteNumber(name, ns);
         }

@@ -96,6 +96,7 @@ public struct Msp430Alu
     // C, Z, N and V, where the status register has them.
     public uint Bits
     {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         readonly get => Carry | (IsZero ? Z : 0) | (IsNegative ? N : 0) | (overflow < 0 ? V : 0);
         set
         {

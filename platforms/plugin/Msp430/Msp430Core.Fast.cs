@@ -21,7 +21,7 @@ public unsafe partial class Msp430Core
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsStack(uint address, uint* r) => address - r[StackFloor] < r[StackRoom];
 
-    // Runs from that entry of the program, until time is up, an interrupt is due, or Step has had to help.
+    // Runs from that entry of the program, until time is up, an interrupt is due, or Step has had to jump.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void RunFrom(int index)
     {
@@ -38,11 +38,8 @@ public unsafe partial class Msp430Core
                     {
                         it = RunCompiled(first, it, r, lower - LowerStart, locks - RamStart);
                     }
-                    if((it = RunInMemory(first, it, r, lower - LowerStart, locks - RamStart, out var isHot)) == null)
-                    {
-                        return;
-                    }
-                    if(isHot)
+                    it = RunInMemory(first, it, r, lower - LowerStart, locks - RamStart, out var isHot);
+                    if(isHot || Cycles >= Until)
                     {
                         continue;
                     }
@@ -50,13 +47,48 @@ public unsafe partial class Msp430Core
                 if(it->Form is not (Msp430Form.FromModule or Msp430Form.ToModule))
                 {
                     Step(*it);
-                    return;
+                    if(defersInterrupt || !it->FallsThrough || pc != (++it)->Address)
+                    {
+                        return;
+                    }
+                    continue;
                 }
                 AccessModule(it, r);
-                pc = (++it)->Address;
+                it++;
+                // A test of the register mostly follows, and entering RunInMemory would cost more than that jump.
+                if(it->Form is >= Msp430Form.Jne and < Msp430Form.Jmp && Cycles < Until && !MustInterrupt)
+                {
+                    it = FollowJump(first, it);
+                }
+                pc = it->Address;
             }
-            while(Cycles < Until && !MustInterrupt);
+            while((Cycles < Until || RingSoon()) && !MustInterrupt);
         }
+    }
+
+    // Rings the core's own alarm if that is all that is due. Returns whether there is time left after it.
+    private bool RingSoon()
+    {
+        if(Cycles >= StopAt)
+        {
+            return false;
+        }
+        Dismiss(soon);
+        soon.Action();
+        return Cycles < Until;
+    }
+
+    // Gives the jump itself, not yet run, if it is taken to where it has never led before.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Msp430Instruction* FollowJump(Msp430Instruction* first, Msp430Instruction* it)
+    {
+        var isTaken = alu.Holds(it->Form);
+        if(isTaken && it->Link == 0)
+        {
+            return it;
+        }
+        Cycles += it->Cycles;
+        return isTaken ? first + it->Link : it + 1;
     }
 
     // From one compiled stretch to the next, for as long as they get anywhere.
@@ -108,7 +140,7 @@ public unsafe partial class Msp430Core
         }
     }
 
-    // Returns the instruction that it cannot run or that is hot, untouched, or null when time is up.
+    // Returns the next instruction, untouched, when that is hot, it cannot run it, or time is up.
     // It calls nothing, so that its state stays in the host's registers.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private Msp430Instruction* RunInMemory(
@@ -238,6 +270,14 @@ public unsafe partial class Msp430Core
                 *Word(memory, to) = (ushort)Plain(it, r);
                 r[SP] = to;
                 break;
+            case Msp430Form.RestoreInterrupts:
+                if((value = r[it->Source.Register] & NearMask) == 0 || (value == GIE && (mode & GIE) != 0)) break;
+                if(value != GIE) goto Leave;
+                goto case Msp430Form.EnableInterrupts;
+            case Msp430Form.ReadStatus:
+                value = mode | flags.Bits;
+                r[it->Target.Register] = it->Op == Msp430Op.Mov ? value : r[it->Target.Register] & ~value & NearMask;
+                break;
             case Msp430Form.GrowStack:
                 if(!IsStack(r[SP] - (uint)it->Growth, r)) goto Leave;
                 r[SP] = flags.Apply(it->Op, it->Source.Value, r[SP], shift);
@@ -262,7 +302,7 @@ public unsafe partial class Msp430Core
         while(left > 0);
     Leave:
         (alu, Cycles, pc) = (flags, Until - left, it->Address);
-        return left > 0 ? it : null;
+        return it;
     }
 
     // The value of a source that is a register or a constant.

@@ -126,8 +126,7 @@ public partial class Msp430Core : MoteCore
         {
             if(Cycles >= soonAt)
             {
-                Dismiss(soon);
-                soon.Action();
+                RingSoon();
             }
             else if(MustInterrupt && !defersInterrupt)
             {
@@ -194,6 +193,17 @@ public partial class Msp430Core : MoteCore
             }
             break;
         }
+        if(Sp - stackFloor > stackSpan || next == entry)
+        {
+            Arrive(it);
+        }
+        pc = next;
+    }
+
+    // Tells the kernel of the stack pointer, or of a jump to the program's first instruction.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void Arrive(in Msp430Instruction it)
+    {
         if(Sp - stackFloor > stackSpan)
         {
             Stack.Moved(GrowsStack(it), pc);
@@ -202,7 +212,6 @@ public partial class Msp430Core : MoteCore
         {
             Mote.Reenter(pc, entry, isPlainJump: it.Op == Msp430Op.Jump);
         }
-        pc = next;
     }
 
     // For an array of variable length, a compiler may copy SP, subtract from the copy, and move that back.

@@ -39,6 +39,11 @@ public struct Msp430Decoder
     private static Msp430Form FormOf(in Msp430Instruction it)
     {
         var (source, target) = (it.Source, it.Target);
+        var fromPlainRegister = source.Mode == Msp430Mode.Register && source.Register > Zero;
+        if(target.Is(SR) && fromPlainRegister && it is { Op: Msp430Op.Bis, Length: 2, Shift: Bits16 })
+        {
+            return Msp430Form.RestoreInterrupts;
+        }
         if(target.Is(SR) || target.Is(Zero))
         {
             return it.Length != 2 || it.Shift != Bits16 || source.Mode != Msp430Mode.Constant ? Msp430Form.General
@@ -50,6 +55,12 @@ public struct Msp430Decoder
                     (Msp430Op.Bis, GIE, SR) => Msp430Form.EnableInterrupts,
                     _ => Msp430Form.General,
                 };
+        }
+        // How firmware saves whether interrupts are enabled.
+        var toPlainRegister = target.Mode == Msp430Mode.Register && target.Register > Zero;
+        if(source.Is(SR) && toPlainRegister && it is { Op: Msp430Op.Mov or Msp430Op.Bic, Length: 2, Shift: Bits16 })
+        {
+            return Msp430Form.ReadStatus;
         }
         if(it.Count != 1 || it.ZeroCarry || source.Is(SR)
             || ((source.InMemory || target.InMemory) && (it.Wide || IsFar(source) || IsFar(target))))

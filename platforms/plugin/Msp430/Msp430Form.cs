@@ -8,5 +8,5 @@ public enum Msp430Form : byte
     Nop, ClearCarry, DisableInterrupts, EnableInterrupts,
     LoadByte, LoadWord, StoreByte, StoreWord, FromMemory, ToMemory,
     Jne, Jeq, Jnc, Jc, Jn, Jge, Jl, Jmp,
-    Push, Call, Return, GrowStack,
+    Push, Call, Return, GrowStack, ReadStatus, RestoreInterrupts,
 }

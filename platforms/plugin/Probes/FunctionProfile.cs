@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Text.Json;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 
@@ -12,7 +13,7 @@ public sealed class FunctionProfile : IRecordingProbe
     // `functions` are in order of address. One with no size reaches to the next.
     public FunctionProfile(Mote mote, AddressRange[] functions)
     {
-        this.mote = mote;
+        (this.mote, run) = (mote, mote.Power.Run);
         starts = [.. functions.Select(function => function.Start)];
         ends = [.. functions.Select((function, i) => Math.Min(
             function.Size == 0 ? uint.MaxValue : function.Start + function.Size,
@@ -30,16 +31,14 @@ public sealed class FunctionProfile : IRecordingProbe
 
     public void Step(uint pc)
     {
-        if(pc - low >= span || pc == entry)
+        var moved = pc - low >= span || pc == entry;
+        if(moved)
         {
             Follow(pc);
         }
-        var wanted = mote.Power.Run.IsOpen ? frames[^1].Path : null;
-        if(wanted != charged)
+        if(moved || run.IsOpen != (charged != null))
         {
-            Mark(charged?.Own, false);
-            Mark(wanted?.Own, true);
-            charged = wanted;
+            Charge(run.IsOpen ? frames[^1].Path : null);
         }
     }
 
@@ -61,6 +60,17 @@ public sealed class FunctionProfile : IRecordingProbe
     }
 
     public string Name => "profile";
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Charge(CallPath wanted)
+    {
+        if(wanted != charged)
+        {
+            Mark(charged?.Own, false);
+            Mark(wanted?.Own, true);
+            charged = wanted;
+        }
+    }
 
     private void Unwind()
     {
@@ -84,7 +94,7 @@ public sealed class FunctionProfile : IRecordingProbe
             interrupted = false;
             return;
         }
-        var handler = frames.FindIndex(frame => frame.IsHandler);
+        var handler = FirstHandler();
         if(handler >= 0 && HasLeft(handler, function, sp, pc == entry))
         {
             PopTo(handler);
@@ -107,12 +117,25 @@ public sealed class FunctionProfile : IRecordingProbe
         else if(frames.Count > 0 && frames[^1].Function == function)
         {
             // A function that calls itself stays one path.
-            frames[^1].Path.Calls += mote.Power.Run.IsOpen ? 1 : 0;
+            frames[^1].Path.Calls += run.IsOpen ? 1 : 0;
         }
         else
         {
             Push(function, sp, pc == entry, isHandler: false);
         }
+    }
+
+    // The outermost frame that is an interrupt handler's, or -1.
+    private int FirstHandler()
+    {
+        for(var i = 0; i < frames.Count; i++)
+        {
+            if(frames[i].IsHandler)
+            {
+                return i;
+            }
+        }
+        return -1;
     }
 
     // Whether the handler in that frame has returned. The stack that it returns to may lie below its own.
@@ -197,7 +220,7 @@ public sealed class FunctionProfile : IRecordingProbe
             }
         }
         Phase opened = null;
-        if(isCall && mote.Power.Run.IsOpen)
+        if(isCall && run.IsOpen)
         {
             path.Calls++;
             opened = watched.GetValueOrDefault(entry) is { IsOpen: false } phase ? phase : null;
@@ -224,6 +247,7 @@ public sealed class FunctionProfile : IRecordingProbe
     }
 
     private readonly Mote mote;
+    private readonly Phase run;
     private readonly uint[] starts, ends;
     private readonly List<CallPath> paths;
     private readonly List<List<Frame>> threads;

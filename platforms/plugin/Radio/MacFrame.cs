@@ -92,14 +92,21 @@ public readonly struct MacFrame(byte[] data)
         var crc = 0;
         foreach(var value in bytes)
         {
-            crc ^= value;
-            for(var bit = 0; bit < 8; bit++)
-            {
-                crc = crc >> 1 ^ (crc & 1) * ReversedPolynomial;
-            }
+            crc = crc >> 8 ^ CrcOfByte[(byte)(crc ^ value)];
         }
         return crc;
     }
+
+    private static int ShiftEightBits(int crc)
+    {
+        for(var bit = 0; bit < 8; bit++)
+        {
+            crc = crc >> 1 ^ (crc & 1) * ReversedPolynomial;
+        }
+        return crc;
+    }
+
+    private static readonly int[] CrcOfByte = [.. Enumerable.Range(0, 256).Select(ShiftEightBits)];
 
     private ushort Word(int offset) => BinaryPrimitives.ReadUInt16LittleEndian(data.AsSpan(offset));
 
