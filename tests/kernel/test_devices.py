@@ -53,6 +53,9 @@ def run_with(tmp_path_factory):
 CC26XX_SERIAL = "hal_putc(13); W(0x40082060) = 1; W(0x40082078) = 1; W(0x40082028) = 1;"
 
 
+AT_0X70 = "@ mote new Motes.Buses.OnI2c { address: 0x70 }"
+
+
 def ti_i2c(base):
     wait = f"while (W({base + 4}) & 1) {{}}"
     return (
@@ -61,14 +64,15 @@ def ti_i2c(base):
     )
 
 
-def twi(twbr):
+def twi(twbr, first=0, count=1):
     def step(bits):
         return f"B({twbr + 4}) = 0x84 | {bits}; while (!(B({twbr + 4}) & 0x80)) {{}}"
 
     def send(value):
         return f"B({twbr + 3}) = {value}; {step(0)}"
 
-    return f"{step(0x20)} {send(0xE0)} {send(0)} {step(0x20)} {send(0xE1)} {step(0)} show(B({twbr + 3}));"
+    reads = f"{step(0x40)} show(B({twbr + 3}));" * count
+    return f"{step(0x20)} {send(0xE0)} {send(first)} {step(0x20)} {send(0xE1)} {reads}"
 
 
 # Each points a TMP103 at its register 0, the temperature, and reads it.
@@ -84,10 +88,37 @@ READ_THERMOMETER = {
 
 @pytest.mark.parametrize("board", READ_THERMOMETER)
 def test_one_of_renodes_sensors_answers_on_every_boards_i2c(run_with, board):
-    repl = "thermometer: Sensors.TMP103 @ mote new Motes.Buses.OnI2c { address: 0x70 }"
+    repl = f"thermometer: Sensors.TMP103 {AT_0X70}"
     trace = run_with(board, READ_THERMOMETER[board], repl, ["mote.thermometer Temperature 42"])
     assert trace.nodes[0].serial[0].text == "2a"
     assert not [warning for warning in trace.warnings if "answer" in warning.text]
+
+
+def test_a_read_of_several_bytes_is_one_read(run_with):
+    trace = run_with("uno", twi(0xB8, 0xFD, 3), f"d: I2C.SHT45 {AT_0X70}", ["mote.d Temperature 42"])
+    assert trace.fault is None
+    *raw, checksum = bytes.fromhex(trace.nodes[0].serial[0].text)
+    # The formula and the CRC-8 are those of Sensirion's data sheet for the SHT4x.
+    assert -45 + 175 * int.from_bytes(raw) / 65535 == pytest.approx(42, abs=0.01)
+    crc = 0xFFFF00 & (0xFF0000 ^ int.from_bytes(raw) << 8)
+    for bit in range(23, 7, -1):
+        crc ^= (crc >> bit & 1) * 0x131 << bit - 8
+    assert crc == checksum
+
+
+def test_a_sensor_keeps_what_it_measures_while_the_mote_is_off(run_with):
+    commands = ["mote.d Temperature 42", "mote SwitchAt 30000000 false", "mote SwitchAt 50000000 true"]
+    trace = run_with("uno", twi(0xB8), f"d: Sensors.TMP103 {AT_0X70}", commands)
+    assert [line.text for line in trace.nodes[0].serial] == ["2a", "2a"]
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [('mote LoadOnPin "led" 2 9', "no pin 9 on port 2"), ('mote TypeAt 0 "hello"', "not bytes in hex")],
+)
+def test_a_wrong_command_is_an_error_and_no_crash(run_with, command, said):
+    with pytest.raises(CommandError, match=said):
+        run_with("uno", "", commands=[command])
 
 
 # The bus, the chip select's port and pin, and C that drives that pin and exchanges a byte.
@@ -137,6 +168,8 @@ def test_a_device_on_a_uart_takes_the_consoles_place(run_with):
         ("extra: Memory.MappedMemory @ sysbus 0x60000000\n    size: 0x1000", "reach only a MotePeripheral"),
         ("extra: UART.PL011 @ sysbus 0x60000000", "PL011 cannot work in motewatt"),
         ("extra: Timers.NRF52840_Timer @ sysbus 0x60000000\n    numberOfEvents: 4", "Renode's timers"),
+        (f"a: Sensors.TMP103 {AT_0X70}\nb: Sensors.TMP103 {AT_0X70}", "a device on I2C address 0x70 already"),
+        (f"a: Sensors.TMP103 {AT_0X70.replace('70', 'E0')}", "address of 7 bits"),
         ("extra: Miscellaneous.LED @ sysbus", "nothing drives it"),
         ("extra: SPI.SPILoopback @ mote new Motes.Buses.OnI2c { address: 1 }", "is not an I2C device"),
         ('extra: UART.VirtualConsole @ mote new Motes.Buses.OnUart { line: "X" }', "It has: UART0, UART1"),
@@ -150,7 +183,7 @@ def test_what_cannot_work_is_refused_as_the_platform_loads(run_with, repl, said)
 def test_loads_are_timed_beside_the_joint_state(run_with):
     pause = "hal_sleep_until(hal_now() + 300);"
     body = f"hal_mark(1); {pause} hal_mark(3); {pause} hal_mark(2); {pause} hal_mark(0);"
-    leds = [f'mote LoadOnPin "{name.encode().hex()}" 2 {pin}' for pin, name in enumerate(("red", "green"))]
+    leds = [f'mote LoadOnPin "{name}" 2 {pin}' for pin, name in enumerate(("red", "green"))]
     phases = (PinPhase("first", 2, 0), PinPhase("second", 2, 1))
     (node,) = run_with("cc2538", body, commands=leds, phases=phases).nodes
     (plain,) = run_with("cc2538", body, phases=phases).nodes

@@ -146,6 +146,16 @@ def test_a_mote_that_is_switched_on_again_starts_as_a_new_one_does(simulate, boa
     check()
 
 
+@pytest.mark.parametrize("power_on_ns", [0, 50 * MS])
+def test_a_mote_that_is_switched_off_before_it_starts_stays_off(renode, simulate, power_on_ns):
+    job, inputs = talkers("z1", (0,)), [(1, PowerInput(0, False))]
+    job = replace(job, nodes=(replace(job.nodes[0], power_on_ns=power_on_ns),))
+    whole = simulate(with_inputs(job, inputs))
+    (node,) = whole.nodes
+    assert (node.serial, [(state.cpu, ns) for state, ns in node.times(node.run)]) == ((), [("off", LIMIT)])
+    assert in_pieces(renode, job, [(0, [])], inputs) == whole
+
+
 def test_a_mote_that_is_off_hears_nothing_and_the_others_go_on(simulate):
     trace = simulate(with_inputs(talkers("cc2538", (0, 12, 25)), [(2, PowerInput(100 * MS, False))]))
     late = [packet for packet in trace.packets if packet.start_ns > 100 * MS]

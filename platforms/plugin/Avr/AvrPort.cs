@@ -10,6 +10,7 @@ public sealed class AvrPort
     {
         this.mote = mote;
         this.number = number;
+        mote.Pins.Declare(number, 8);
         direction = io.Bits(ddr, changed: Update);
         output = io.Bits(ddr + 1, changed: Update);
         io.Map(pin, Sample, value =>

@@ -4,7 +4,7 @@ namespace Antmicro.Renode.Peripherals.Motes.Buses;
 
 // One of Renode's own I2C devices behind motewatt's interface.
 // Renode hands over a whole write at once, so the bytes wait for the next start or the stop.
-internal sealed class RenodeI2cDevice(II2CPeripheral device) : II2cDevice
+internal sealed class RenodeI2cDevice(II2CPeripheral device, int readAhead) : II2cDevice
 {
     public bool Start(bool reads)
     {
@@ -18,12 +18,13 @@ internal sealed class RenodeI2cDevice(II2CPeripheral device) : II2cDevice
         return true;
     }
 
-    // Some devices give a whole register, however few bytes they are asked for.
+    // Renode asks for a whole read at once, and many of its devices start afresh at each call. But a master does not
+    // say how many bytes it will take, so this asks for plenty.
     public byte Read()
     {
         if(unread.Count == 0)
         {
-            Array.ForEach(device.Read(1), unread.Enqueue);
+            Array.ForEach(ReadMost(), unread.Enqueue);
         }
         return unread.TryDequeue(out var value) ? value : byte.MaxValue;
     }
@@ -32,6 +33,21 @@ internal sealed class RenodeI2cDevice(II2CPeripheral device) : II2cDevice
     {
         Flush();
         device.FinishTransmission();
+    }
+
+    // Some devices refuse to give more bytes than they have.
+    private byte[] ReadMost()
+    {
+        for(var count = readAhead; ; count--)
+        {
+            try
+            {
+                return device.Read(count);
+            }
+            catch(Exception error) when(count > 1 && error is ArgumentException or IndexOutOfRangeException)
+            {
+            }
+        }
     }
 
     private void Flush()

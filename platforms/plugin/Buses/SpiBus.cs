@@ -6,13 +6,18 @@ namespace Antmicro.Renode.Peripherals.Motes.Buses;
 public sealed class SpiBus(Mote mote, string name, byte idle)
 {
     // The device is selected while the mote drives that pin low.
-    public void Attach(ISpiDevice device, int port, int pin) => mote.Pins.Driven += (changed, _) =>
+    public void Attach(ISpiDevice device, int port, int pin)
     {
-        if(changed == port && mote.Pins.DrivesLow(port, pin) != selected.Contains(device))
+        mote.Pins.Require(port, pin);
+        var isSelected = false;
+        mote.Pins.Driven += (changed, _) =>
         {
-            Select(device, !selected.Remove(device));
-        }
-    };
+            if(changed == port && mote.Pins.DrivesLow(port, pin) != isSelected)
+            {
+                Select(device, isSelected = !isSelected);
+            }
+        };
+    }
 
     // The master calls this at the end of each byte.
     public byte Exchange(byte value)
@@ -36,6 +41,10 @@ public sealed class SpiBus(Mote mote, string name, byte idle)
         if(isSelected)
         {
             selected.Add(device);
+        }
+        else
+        {
+            selected.Remove(device);
         }
         device.Select(isSelected);
     }

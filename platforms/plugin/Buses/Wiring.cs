@@ -32,8 +32,15 @@ public sealed class Wiring(Mote mote)
     public I2cBus I2c => field ??= new I2cBus(mote);
 
     // Each takes a device of motewatt's or one of Renode's.
-    internal void Attach(IPeripheral device, OnI2c place) => I2c.Attach(
-        device as II2cDevice ?? new RenodeI2cDevice(As<II2CPeripheral>(device, "an I2C")), place.Address);
+    internal void Attach(IPeripheral device, OnI2c place)
+    {
+        if(place.Address > MaxI2cAddress || place.ReadAhead < 1)
+        {
+            throw new RegistrationException("Give an I2C address of 7 bits, and a readAhead of 1 or more.");
+        }
+        var ours = device as II2cDevice ?? new RenodeI2cDevice(As<II2CPeripheral>(device, "an I2C"), place.ReadAhead);
+        I2c.Attach(ours, place.Address);
+    }
 
     internal void Attach(IPeripheral device, OnSpi place) => Spi(place.Bus).Attach(
         device as ISpiDevice ?? new RenodeSpiDevice(As<ISPIPeripheral>(device, "an SPI")), place.Port, place.Pin);
@@ -52,4 +59,6 @@ public sealed class Wiring(Mote mote)
 
     private readonly Dictionary<string, UartLine> uarts = [];
     private readonly Dictionary<string, SpiBus> spis = [];
+
+    private const uint MaxI2cAddress = 0x7F;
 }

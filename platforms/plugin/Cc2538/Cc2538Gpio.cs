@@ -12,6 +12,10 @@ public class Cc2538Gpio : MotePeripheral
         this.system = system;
         this.ioc = ioc;
         ioc.PullsChanged += Update;
+        for(var port = 0; port < 4; port++)
+        {
+            mote.Pins.Declare(port, 8);
+        }
         system.PowerModeChanged += (_, _) =>
         {
             if(clockedLevels != levels)

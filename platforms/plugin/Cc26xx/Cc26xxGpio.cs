@@ -10,6 +10,7 @@ public class Cc26xxGpio : Cc26xxBlock
     public Cc26xxGpio(Mote mote, Cc26xxPrcm prcm, Cc26xxAon aon) : base(mote)
     {
         (this.prcm, this.aon) = (prcm, aon);
+        mote.Pins.Declare(0, 32);
         aon.LatchChanged += Drive;
         mote.Pins.Applied += (_, pin, level) => Apply(pin, level);
     }

@@ -38,7 +38,7 @@ public sealed class Alarm(Mote mote, Action action)
 
     public static long RankOf(int sender) => ChipRank + 1 + (uint)sender;
 
-    public const long OutsideRank = 0, ChipRank = 1;
+    public const long OutsideRank = 0, FirstStartRank = 1, ChipRank = 2;
 
     internal Action Action => action;
 

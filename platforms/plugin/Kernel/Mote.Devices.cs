@@ -36,9 +36,25 @@ public partial class Mote
 
     private void Adopt(IPeripheral device, IRegistrationPoint place, Action attach)
     {
+        if(!taken.Add(place.PrettyString))
+        {
+            throw new RegistrationException($"There is a device on {place.PrettyString} already.");
+        }
         attach();
         machine.RegisterAsAChildOf(this, device, place);
-        LostPower += device.Reset;
+        LostPower += () => ResetKeepingReadings(device);
+    }
+
+    // A reset of one of Renode's sensors also forgets what the user has told it to measure, such as its Temperature.
+    private static void ResetKeepingReadings(IPeripheral device)
+    {
+        var readings = device.GetType().GetProperties()
+            .Where(property => property.PropertyType == typeof(decimal) || property.PropertyType == typeof(double))
+            .Where(property => property.GetGetMethod() != null && property.GetSetMethod() != null)
+            .Select(property => (Property: property, Value: property.GetValue(device)))
+            .ToList();
+        device.Reset();
+        readings.ForEach(reading => reading.Property.SetValue(device, reading.Value));
     }
 
     private void Admit(IMachine _, PeripheralsChangedEventArgs change)
@@ -52,11 +68,15 @@ public partial class Mote
             : machine.ClockSource.GetAllClockEntries().Any(entry => entry.Owner == peripheral)
                 ? "it keeps time with Renode's timers, which never run"
             : added.RegistrationPoint is OnI2c or OnSpi or OnUart || peripheral is MotePeripheral or MoteMemory ? null
-            : peripheral is IBusPeripheral ? "motewatt's cores reach only a MotePeripheral or a MoteMemory"
+            : peripheral is IBusPeripheral
+                ? "motewatt's cores reach only a MotePeripheral or a MoteMemory. "
+                    + "If it is a device's own memory, leave out `@ sysbus`"
             : "nothing drives it. Attach a device to the mote's I2C, SPI or UART";
         if(problem != null)
         {
             throw new RegistrationException($"{peripheral.GetType().Name} cannot work in motewatt: {problem}.");
         }
     }
+
+    private readonly HashSet<string> taken = [];
 }

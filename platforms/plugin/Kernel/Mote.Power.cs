@@ -6,8 +6,10 @@ public partial class Mote
     // Takes the supply away, now. Nothing on the board runs or draws current, and a frame on the air is cut off.
     public void SwitchOff()
     {
+        firstStart.Cancel();
         if(!IsOn)
         {
+            Power.SwitchOff();
             return;
         }
         IsOn = false;
@@ -51,7 +53,7 @@ public partial class Mote
 
     public bool IsOn { get; private set; }
 
-    // When it is first switched on.
+    // When it is first switched on, unless it has been switched off by then.
     public long PowerOnNs { get; set; }
 
     // At power-on and at each reboot.
@@ -70,6 +72,17 @@ public partial class Mote
             return;
         }
         CountRestart($"it jumped to the start of its program, at 0x{entry:X}", from);
+    }
+
+    // It comes after whatever else is done to the mote at that time, however late that is given.
+    private void ScheduleFirstStart()
+    {
+        firstStart = new Alarm(this, SwitchOn) { Rank = Alarm.FirstStartRank };
+        firstStart.At(PowerOnNs * Ps.Nanosecond);
+        if(PowerOnNs > 0)
+        {
+            Power.SwitchOff();
+        }
     }
 
     private void Boot()
@@ -103,6 +116,7 @@ public partial class Mote
     }
 
     private readonly HashSet<uint> ownLoops = [];
+    private Alarm firstStart;
     private byte[] ramAtStart;
     private long poweredAt;
     private int reboots;

@@ -23,7 +23,7 @@ public partial class Mote : IPeripheral
     }
 
     // Monitor: writes bytes, given in hex, into memory before the mote starts.
-    public void Load(uint address, string hex) => Bus.WriteBytes(address, Convert.FromHexString(hex));
+    public void Load(uint address, string hex) => Bus.WriteBytes(address, Hex.Bytes(hex));
 
     // Monitor: the node with that id hears this one, and misses that share of its frames.
     public void Reaches(int id, double loss) => Links.Add((id, loss));
@@ -34,7 +34,7 @@ public partial class Mote : IPeripheral
     // Something that is done to the mote, whether or not it has power by then.
     public void FromOutside(long time, Action action)
     {
-        if(time < scheduler?.Now)
+        if(time < (scheduler?.Now ?? 0))
         {
             throw new RecoverableException($"{time / Ps.Nanosecond} ns is in the past.");
         }
@@ -83,8 +83,7 @@ public partial class Mote : IPeripheral
     {
         this.scheduler = scheduler;
         Random = new Random((int)Dice.Hash(seed, Id, 0, 0));
-        now = PowerOnNs * Ps.Nanosecond;
-        FromOutside(now, SwitchOn);
+        ScheduleFirstStart();
         Reschedule();
     }
 

@@ -1,9 +1,24 @@
+using Antmicro.Renode.Exceptions;
+
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // A mote's GPIO as the outside sees it. motewatt's firmware marks what it is doing on four pins,
 // as firmware/lib/mark.h describes.
 public sealed class Pins
 {
+    // A GPIO block calls this for each of its ports, as it is made.
+    public void Declare(int port, int pins) => widths[port] = pins;
+
+    public void Require(int port, int pin)
+    {
+        if((uint)port >= widths.Length || (uint)pin >= widths[port])
+        {
+            var ports = Enumerable.Range(0, MaxPorts).Where(each => widths[each] > 0).ToList();
+            throw new RegistrationException($"This board has no pin {pin} on port {port}. Its ports are numbered "
+                + $"{ports.FirstOrDefault()} to {ports.LastOrDefault()}, and their pins 0 to {widths.Max() - 1}.");
+        }
+    }
+
     // A GPIO block calls this with the levels that it drives on a port, one bit a pin,
     // and the pins that it drives low.
     public void Drive(int port, uint levels, uint low)
@@ -88,6 +103,7 @@ public sealed class Pins
     private readonly Phase[] phases;
     private readonly uint[] driven = new uint[MaxPorts], drivenLow = new uint[MaxPorts];
     private readonly List<(int Port, int Pin, bool Level)> missed = [];
+    private readonly int[] widths = new int[MaxPorts];
     private uint marks;
 
     private static readonly string[] PhaseNames = ["setup", "cipher", "send", "compute", "reversal", "receive"];

@@ -38,6 +38,10 @@ public static class RunCommands
         {
             throw new RecoverableException($"'{events}' is not Line, Frame or Pin, or a list of them.");
         }
+        if(node >= 0 && !network.Motes.Any(mote => mote.Id == node))
+        {
+            throw new RecoverableException($"There is no node {node}.");
+        }
         var time = Math.Min(timeNs, Ps.Never / Ps.Nanosecond) * Ps.Nanosecond;
         var happened = network.RunUntil(time, awaited, node < 0 ? null : node);
         var why = happened == null
@@ -75,6 +79,10 @@ public static class RunCommands
         {
             throw new RecoverableException(
                 "Load a motewatt platform on each machine, and give each its own `mote Id`.");
+        }
+        if(measureFrom < 0 || measureFrom >= limitNs * Ps.Nanosecond)
+        {
+            throw new RecoverableException("The measured time must start at 0 or later, and before its end.");
         }
         if(motes.Exists(mote => mote.HasStarted))
         {

@@ -9,6 +9,7 @@ public sealed class Msp430Port : MotePeripheral
     {
         this.cpu = cpu;
         this.index = index;
+        mote.Pins.Declare(index, 8);
         addresses = Addresses[index];
         foreach(var address in addresses)
         {

@@ -4,12 +4,15 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// The Monitor commands that drive and watch firmware that has no markers. Names and data arrive as hex.
+// The Monitor commands that drive and watch firmware that has no markers. A user's text arrives as hex.
 public static class FirmwareCommands
 {
     // `mote TypeAt NS "HEX"`: bytes arrive at the console from that time on.
-    public static void TypeAt(this Mote mote, long timeNs, string hex) =>
-        mote.FromOutside(timeNs * Ps.Nanosecond, () => Typist.Of(mote).Type(Convert.FromHexString(hex)));
+    public static void TypeAt(this Mote mote, long timeNs, string hex)
+    {
+        var bytes = Hex.Bytes(hex);
+        mote.FromOutside(timeNs * Ps.Nanosecond, () => Typist.Of(mote).Type(bytes));
+    }
 
     // `mote ApplyPinAt NS PORT PIN LEVEL`
     public static void ApplyPinAt(this Mote mote, long timeNs, int port, int pin, bool level) =>
@@ -20,9 +23,10 @@ public static class FirmwareCommands
         mote.FromOutside(timeNs * Ps.Nanosecond, on ? mote.SwitchOn : mote.SwitchOff);
 
     // `mote LoadOnPin "NAME" PORT PIN`: a load, such as an LED, that is on while the mote drives that pin high.
-    public static void LoadOnPin(this Mote mote, string nameHex, int port, int pin)
+    public static void LoadOnPin(this Mote mote, string name, int port, int pin)
     {
-        var load = mote.Power.Load(Text(nameHex));
+        mote.Pins.Require(port, pin);
+        var load = mote.Power.Load(name);
         mote.Pins.Driven += (driven, levels) => load.IsOn = driven == port ? (levels >> pin & 1) != 0 : load.IsOn;
     }
 
@@ -52,7 +56,6 @@ public static class FirmwareCommands
         };
     }
 
-    private static Phase PhaseNamed(this Mote mote, string hex) => mote.Power.Phase(Text(hex));
-
-    private static string Text(string hex) => Encoding.UTF8.GetString(Convert.FromHexString(hex));
+    private static Phase PhaseNamed(this Mote mote, string hex) =>
+        mote.Power.Phase(Encoding.UTF8.GetString(Hex.Bytes(hex)));
 }

@@ -10,7 +10,7 @@ public static class LeakCommands
 {
     // `mote LeakBaseline "HEX"`: the mote that runs first. HEX is each function's address, as a little-endian word.
     public static void LeakBaseline(this Mote mote, string hex) =>
-        mote.Core.Attach(new LeakProbe(mote, [.. MemoryMarshal.Cast<byte, uint>(Convert.FromHexString(hex))]));
+        mote.Core.Attach(new LeakProbe(mote, [.. MemoryMarshal.Cast<byte, uint>(Hex.Bytes(hex))]));
 
     // `mote LeakVariant "key"`: a mote that differs from the baseline in that secret alone.
     public static void LeakVariant(this Mote mote, string secret)
