@@ -25,8 +25,9 @@ class Simulator:
 
     def cycles(self, case: cmemu.Case) -> int:
         report = Command("cpu", "ReportAt", (case.exit_address, case.result_address))
+        commands = [Command("vims", "PrefetchFromReset"), report]
         job = Job("cc2650", (NodeSetup(1, case.image),), _LIMIT_NS)
-        (trace,) = self._engine.run([job], [self._engine.scripts(job) | {"run.resc": script(job, [report])}])
+        (trace,) = self._engine.run([job], [self._engine.scripts(job) | {"run.resc": script(job, commands)}])
         if isinstance(trace, PointFailed):
             raise trace
         if trace.fault:
