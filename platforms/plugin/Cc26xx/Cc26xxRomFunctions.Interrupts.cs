@@ -1,5 +1,5 @@
 using Antmicro.Renode.Peripherals.Motes.Arm;
-using NvicRegisters = Antmicro.Renode.Peripherals.Motewatt.Nvic.Registers;
+using NvicRegisters = Antmicro.Renode.Peripherals.Motes.Arm.Nvic.Registers;
 using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
 namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;

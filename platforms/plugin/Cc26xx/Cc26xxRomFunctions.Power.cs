@@ -1,6 +1,6 @@
-using AonRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAon.Registers;
-using AuxRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxAux.Registers;
-using PrcmRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxPrcm.Registers;
+using AonRegisters = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxAon.Registers;
+using AuxRegisters = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxAux.Registers;
+using PrcmRegisters = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxPrcm.Registers;
 using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
 namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;

@@ -1,5 +1,5 @@
-using I2cRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxI2c.Registers;
-using SsiRegisters = Antmicro.Renode.Peripherals.Motewatt.Cc26xxSsi.Registers;
+using I2cRegisters = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxI2c.Registers;
+using SsiRegisters = Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxSsi.Registers;
 using static Antmicro.Renode.Peripherals.Motes.Cc26xx.Cc26xxRomFunction;
 
 namespace Antmicro.Renode.Peripherals.Motes.Cc26xx;
