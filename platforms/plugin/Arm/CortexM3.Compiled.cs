@@ -1,6 +1,5 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Arm.Blocks;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
@@ -10,22 +9,12 @@ public unsafe partial class CortexM3
     // Monitor: how many of its cycles have passed in compiled code, skipped loops included.
     public long CompiledCycles { get; private set; }
 
-    [MethodImpl(Hot | MethodImplOptions.NoInlining)]
-    protected internal sealed override void TellProfile()
-    {
-        if(ownsLog && BlockContext.Shared->NextCrossing - BlockContext.Log is var count and > 0)
-        {
-            BlockContext.Shared->NextCrossing = BlockContext.Log;
-            Profile.Tell(new ReadOnlySpan<Arrival>(BlockContext.Log, (int)count), origin: 0);
-        }
-    }
-
     // Goes from block to block. Returns the one that it could not run, or null if the core is at none.
     [MethodImpl(Hot)]
     private Block Run(Block block)
     {
         var began = Cycles = pipeline.Free;
-        Profile?.Step(pc);
+        Profile?.Step(pc, Sp, began);
         ref var cacheState = ref vims == null ? ref Unsafe.NullRef<FlashCache.State>() : ref vims.Cache.Tags;
         fixed(byte* ramBytes = ram, flashBytes = flash, locks = locked)
         fixed(FlashCache.State* tags = &cacheState)
@@ -36,19 +25,10 @@ public unsafe partial class CortexM3
             context->Flash = flashBytes;
             context->Locks = locks;
             context->Tags = tags;
-            context->NextCrossing = BlockContext.Log;
+            context->Cursor = Profile == null ? null : Profile.Cursor;
             Describe();
             ForgetSteady();
-            try
-            {
-                (ownsLog, tellsAtOnce) = (true, Profile?.MayWait == false);
-                block = RunPinned(block, registers, began);
-            }
-            finally
-            {
-                TellProfile();
-                ownsLog = false;
-            }
+            block = RunPinned(block, registers, began);
         }
         CompiledCycles += pipeline.Free - began;
         return block;
@@ -102,10 +82,7 @@ public unsafe partial class CortexM3
         var context = BlockContext.Shared;
         (context->Limit, context->Time) = (limit, now - limit + block.Refund);
         var number = compiler.Routines.Enter(registers, context, block.Code);
-        if(tellsAtOnce || context->NextCrossing > BlockContext.Log + BlockContext.BatchCrossings)
-        {
-            TellProfile();
-        }
+        Profile?.CatchUp();
         now = limit + context->Time;
         return number;
     }
@@ -169,7 +146,4 @@ public unsafe partial class CortexM3
 
     // Whether BlockContext has what Describe would give it.
     private bool isDescribed;
-
-    // The shared log of crossings is this core's, and the profile cannot wait to hear of them.
-    private bool ownsLog, tellsAtOnce;
 }

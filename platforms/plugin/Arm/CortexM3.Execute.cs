@@ -40,7 +40,7 @@ public partial class CortexM3
         {
             var from = pc;
             Cycles = pipeline.Free;
-            Profile?.Step(from);
+            Profile?.Step(from, Sp, Cycles);
             var traits = op.Traits;
             var setsFlags = op.Flags != FlagUse.Keeps;
             if((traits & OpTraits.Ordinary) == 0 || itState != 0 || Probe != null)

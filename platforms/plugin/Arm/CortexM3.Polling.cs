@@ -26,7 +26,6 @@ public unsafe partial class CortexM3
     [MethodImpl(Hot)]
     private long Look(int number, ref BlockExit exit, long now, long end)
     {
-        TellProfile();
         var (skipped, isBack) = (0L, polls.Station == number && bus.SteadyFor > 0);
         Cycles = now;
         if(polls.Station == 0)

@@ -102,8 +102,6 @@ public partial class CortexM3 : MoteCore
 
     public uint Xpsr => Apsr | ipsr | EPSR_T | (itState & ItLow) << ItLowShift | (itState & ItHigh) << ItHighShift;
 
-    protected sealed override bool TellsProfile => true;
-
     protected internal sealed override void StopBy(long time) => StopAt = Math.Min(StopAt, CycleAt(time));
 
     private uint Apsr

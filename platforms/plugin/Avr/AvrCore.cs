@@ -91,8 +91,6 @@ public partial class AvrCore : SkippingCore
         }
     }
 
-    protected sealed override bool TellsProfile => true;
-
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Run(long limit)
     {

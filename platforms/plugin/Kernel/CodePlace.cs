@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
@@ -7,21 +6,8 @@ namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 public readonly record struct CodePlace(uint Pc, int Path)
 {
     // Null before the first instruction, for what a chip does by itself.
-    public static CodePlace? Now(Mote mote)
-    {
-        if(mote.Core.Cycles == 0)
-        {
-            return null;
-        }
-        foreach(var probe in mote.Core.Probes)
-        {
-            if(probe is FunctionProfile profile)
-            {
-                return new CodePlace(mote.Core.Pc, profile.CurrentPath);
-            }
-        }
-        return new CodePlace(mote.Core.Pc, -1);
-    }
+    public static CodePlace? Now(Mote mote) =>
+        mote.Core.Cycles == 0 ? null : new CodePlace(mote.Core.Pc, mote.Core.Profile?.CurrentPath ?? -1);
 
     internal void Write(Utf8JsonWriter json, string name)
     {

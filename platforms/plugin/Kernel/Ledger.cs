@@ -97,8 +97,8 @@ public sealed partial class Ledger
     // The time up to which the phases have been charged.
     internal long SettledNs => settledNs;
 
-    // The state has changed, at SettledNs, to the one with that index in States.
-    internal event Action<int> Entered;
+    // Of the present state, in States.
+    internal int StateNumber => index;
 
     internal Timeline Timeline { get; } = new();
 
@@ -120,7 +120,7 @@ public sealed partial class Ledger
             Array.Resize(ref totalsNs, States.Count);
             NoteLoads();
         }
-        Entered?.Invoke(index);
+        mote.Core?.Profile?.Enter();
     }
 
     private void Settle(long time)

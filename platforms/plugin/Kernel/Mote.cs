@@ -178,7 +178,7 @@ public partial class Mote : IPeripheral
 
     internal void Warn(string text, uint pc)
     {
-        Core.TellProfile();
+        Core.Profile?.CatchUp();
         if(Warnings.Count <= MaxWarnings && warned.Add(text))
         {
             if(Warnings.Count == MaxWarnings)

@@ -64,7 +64,7 @@ public abstract class MoteCore : IPeripheral
         get => clock.Hz;
         set
         {
-            TellProfile();
+            Profile?.CatchUp();
             Rebase(new Clock(value, Now));
             Yield();
         }
@@ -105,18 +105,10 @@ public abstract class MoteCore : IPeripheral
         Yield();
     }
 
-    // The sum of the times, each in whole nanoseconds, of `count` cycles that lie `step` apart.
-    internal long SumOfNs(long first, long step, long count) => clock.SumOfNs(first - cyclesAtOrigin, step, count);
+    internal ref readonly Clock Clock => ref clock;
 
-    internal (ulong Ns, ulong Fraction) FineTimeOf(long cycles) => clock.FineTimeOf(cycles - cyclesAtOrigin);
-
-    // Of a cycle, in the units of FineTime.
-    internal ulong Period => clock.Period;
-
-    // Something is about to happen that the profile must see in order, so a core that keeps a log hands it over.
-    protected internal virtual void TellProfile()
-    {
-    }
+    // Null unless there is one. The core itself tells it of crossings, so it does not count as a Probe.
+    internal FunctionProfile Profile { get; private set; }
 
     // Forgets whatever it was doing or waiting for. Only a reset can follow.
     protected internal virtual void SwitchOff() => Sleep();
@@ -157,19 +149,13 @@ public abstract class MoteCore : IPeripheral
     // Null unless something watches every instruction.
     protected IProbe Probe;
 
-    // Null unless there is a profile and the core TellsProfile.
-    protected FunctionProfile Profile;
-
-    // Whether the core itself tells the profile of crossings. Otherwise the profile is one more probe.
-    protected virtual bool TellsProfile => false;
-
     private void SetProbes(IProbe[] probes)
     {
         (Probes, Profile) = (probes, null);
         var others = new List<IProbe>();
         foreach(var probe in probes)
         {
-            if(TellsProfile && Profile == null && probe is FunctionProfile profile)
+            if(probe is FunctionProfile profile)
             {
                 Profile = profile;
             }
@@ -182,7 +168,13 @@ public abstract class MoteCore : IPeripheral
         Yield();
     }
 
-    private void Rebase(Clock next) => (clock, cyclesAtOrigin) = (next, Cycles);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Rebase(in Clock next)
+    {
+        var (gap, isRetuned) = (next.Origin - Now, next.Period != clock.Period);
+        (clock, cyclesAtOrigin) = (next, Cycles);
+        Profile?.Retime(gap, isRetuned);
+    }
 
     private Clock clock;
     private long cyclesAtOrigin, callCycle = long.MaxValue;

@@ -1,5 +1,4 @@
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Msp430;
@@ -15,9 +14,6 @@ internal sealed unsafe class Msp430Code
 
     public LoopRecord* Loops { get; }
 
-    // An instruction takes a cycle or more, so this has room for the crossings of LogLength cycles.
-    public Arrival* Log { get; }
-
     public Assembler Assembler { get; }
 
     // Sites count from here.
@@ -26,16 +22,13 @@ internal sealed unsafe class Msp430Code
     // Once it is full, the rest of the program is interpreted.
     public bool HasRoom => Assembler.Room > MostAtOnce;
 
-    public const int LogLength = 8192;
-
     // The host slows down when code and data share a page.
     private Msp430Code(CodeMemory memory, int words)
     {
         (this.memory, Start) = (memory, memory.Start);
         Blocks = (nint*)Start;
         Loops = (LoopRecord*)(Blocks + words);
-        Log = (Arrival*)(Loops + words);
-        Assembler = new Assembler((nint)(Log + LogLength) + PageBytes, Start + Bytes);
+        Assembler = new Assembler((nint)(Loops + words) + PageBytes, Start + Bytes);
     }
 
     // It is given back when nothing refers to it.

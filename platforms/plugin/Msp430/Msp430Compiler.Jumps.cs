@@ -1,5 +1,4 @@
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Exit;
@@ -72,7 +71,7 @@ internal sealed unsafe partial class Msp430Compiler
         Increment();
         if(program.Functions != null)
         {
-            LogArrival(Reg.Rcx);
+            TellProfile(Reg.Rcx);
         }
         x.JumpTo(TargetAddress);
     }
@@ -96,7 +95,7 @@ internal sealed unsafe partial class Msp430Compiler
 
     private void GoToDestination()
     {
-        LogCrossing(Destination);
+        TellIfCrossing(Destination);
         if(LeadsBack)
         {
             x.Move(Reg.Rax, Field(Msp430State.LoopsAt), 8);
@@ -119,22 +118,19 @@ internal sealed unsafe partial class Msp430Compiler
         }
     }
 
-    private void LogCrossing(uint to)
+    private void TellIfCrossing(uint to)
     {
         if(Crosses(to))
         {
-            LogArrival(to);
+            TellProfile(to);
         }
     }
 
-    // Appends an Arrival.
-    private void LogArrival(Operand pc)
+    private void TellProfile(Operand pc)
     {
-        x.Move(At(Log), pc);
-        x.Move(Reg.Rax, Register(SP));
-        x.Move(At(Log, sizeof(uint)), Reg.Rax);
-        x.Move(At(Log, 2 * sizeof(uint)), Cycles, 8);
-        x.Do(Alu.Add, Log, sizeof(Arrival), 8);
+        x.Move(Reg.Rax, pc);
+        x.Move(Reg.Rdx, Cycles, 8);
+        x.Call(cross);
     }
 
     private bool Crosses(uint to) => program.Functions?.Crosses(it.Address, to) ?? false;

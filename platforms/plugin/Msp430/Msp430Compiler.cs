@@ -1,3 +1,4 @@
+using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Exit;
 using static Antmicro.Renode.Peripherals.Motes.X64.Mnemonics;
@@ -68,7 +69,7 @@ internal sealed unsafe partial class Msp430Compiler(Msp430Program program)
             Leave(new(Reasons.Arrived, address), 0);
             return false;
         }
-        LogCrossing(address);
+        TellIfCrossing(address);
         return true;
     }
 
@@ -155,7 +156,6 @@ internal sealed unsafe partial class Msp430Compiler(Msp430Program program)
         }
         x.Move(Reg.Rax, exit.Bits);
         x.Move(Field(Msp430State.CyclesAt), Cycles, 8);
-        x.Move(Field(Msp430State.LogAt), Log, 8);
         x.Return();
     }
 
@@ -163,6 +163,8 @@ internal sealed unsafe partial class Msp430Compiler(Msp430Program program)
 
     private readonly Msp430Code code = program.Code;
     private readonly Assembler x = program.Code.Assembler;
+    private readonly nint cross = ProfileCursor.EmitCross(
+        program.Code.Assembler, Cursor, spare: SourceAddress, Register(Msp430Core.SP), Field(Msp430State.LimitAt));
     private readonly Msp430Instruction[] block = new Msp430Instruction[MaxInstructions];
     private readonly List<Stub> stubs = [];
 
@@ -175,7 +177,7 @@ internal sealed unsafe partial class Msp430Compiler(Msp430Program program)
 
     // Where the host passes the first two arguments and the last two. The other registers that it need not keep
     // are scratch. Memory is where address 0 would be, and Cycles are counted from the limit.
-    private const Reg State = Reg.Rdi, Memory = Reg.Rsi, Cycles = Reg.R8, Log = Reg.R9;
+    private const Reg State = Reg.Rdi, Memory = Reg.Rsi, Cycles = Reg.R8, Cursor = Reg.R9;
 
     private enum Flags { None, Carry, All }
 

@@ -28,17 +28,6 @@ public unsafe partial class Msp430Core
 
     public void Release() => state.HeldUntil = 0;
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    protected internal sealed override void TellProfile()
-    {
-        if(state.Log != logStart)
-        {
-            var log = new ReadOnlySpan<Arrival>(logStart, (int)((nuint)state.Log - (nuint)logStart) / sizeof(Arrival));
-            state.Log = logStart;
-            Profile.Tell(log, state.Limit);
-        }
-    }
-
     // The instruction at the PC is in flash, and the profile knows of it. Runs it, and maybe many more.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void RunFast()
@@ -53,14 +42,15 @@ public unsafe partial class Msp430Core
         }
     }
 
-    // Compiled code begins no instruction at `limit` or later, and logs no crossing to one that would.
+    // Compiled code begins no instruction at `limit` or later, and tells of no crossing to one that would.
+    // An instruction takes a cycle or more, so the profile's log has room for all of them.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void RunCompiled(Msp430Code code)
     {
         Msp430Exit exit;
         var (began, tellsBeforeWrites) = (Cycles, Profile?.MayWait == false);
-        var limit = state.Limit = Math.Min(RunsUntil, Cycles + Msp430Code.LogLength);
-        state.Log = logStart = code.Log;
+        var limit = state.Limit = Math.Min(RunsUntil, Cycles + ProfileCursor.LogLength);
+        var cursor = Profile == null ? null : Profile.Cursor;
         fixed(Msp430State* shared = &state)
         fixed(byte* lower = Memory.Lower, locks = Locked)
         {
@@ -72,7 +62,7 @@ public unsafe partial class Msp430Core
                 // The arguments arrive in the host's registers that Msp430Compiler names.
                 var run =
                     (delegate* unmanaged[SuppressGCTransition]<void*, void*, nint, nint, long, void*, uint>)block;
-                exit = new Msp430Exit(run(shared, lower - Msp430Memory.LowerStart, 0, 0, Cycles - limit, state.Log));
+                exit = new Msp430Exit(run(shared, lower - Msp430Memory.LowerStart, 0, 0, Cycles - limit, cursor));
                 (Cycles, pc) = (limit + state.Cycles, exit.Pc);
                 if(exit.Reason <= Msp430Exit.Reasons.ReadsWord)
                 {
@@ -82,7 +72,7 @@ public unsafe partial class Msp430Core
                 {
                     if(tellsBeforeWrites)
                     {
-                        TellProfile();
+                        Profile?.CatchUp();
                     }
                     Guard?.Check(exit.Register, exit.Bytes);
                     Memory.Write(exit.Register, exit.Bytes, state.Value);
@@ -93,12 +83,11 @@ public unsafe partial class Msp430Core
                 }
                 if(StopAt < limit || soonAt < limit || MustInterrupt)
                 {
-                    TellProfile();
                     limit = state.Limit = MustInterrupt ? Cycles : Math.Max(Cycles, RunsUntil);
                 }
             }
         }
-        TellProfile();
+        Profile?.CatchUp();
         CompiledCycles += Cycles - began;
         switch(exit.Reason)
         {
@@ -114,8 +103,6 @@ public unsafe partial class Msp430Core
             break;
         }
     }
-
-    private Arrival* logStart;
 
     private const long ShortestHold = 2 * Ps.Microsecond;
 }

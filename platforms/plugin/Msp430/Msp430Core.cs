@@ -162,7 +162,7 @@ public unsafe partial class Msp430Core : SkippingCore
             }
             else
             {
-                Profile?.Step(pc);
+                Profile?.Step(pc, Sp, Cycles);
                 if(Probe == null && !defersInterrupt && Mote.FastPaths && IsInFlash)
                 {
                     RunFast();
@@ -179,8 +179,6 @@ public unsafe partial class Msp430Core : SkippingCore
             Profile.Step(pc);
         }
     }
-
-    protected sealed override bool TellsProfile => true;
 
     [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
     private void WakeUp()

@@ -1,6 +1,5 @@
 using System.Runtime.InteropServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 
 namespace Antmicro.Renode.Peripherals.Motes.Msp430;
 
@@ -23,11 +22,10 @@ internal unsafe struct Msp430State
     // What a module's register has given, or is to be given.
     [FieldOffset(ValueAt)] public uint Value;
 
-    // As compiled code leaves: a place in the code, whose meaning depends on the Msp430Exit; the cycles counted
-    // from its limit, which are negative; and the end of its log.
+    // As compiled code leaves: a place in the code, whose meaning depends on the Msp430Exit, and the cycles counted
+    // from its limit, which are negative.
     [FieldOffset(SiteAt)] public int Site;
     [FieldOffset(CyclesAt)] public long Cycles;
-    [FieldOffset(LogAt)] public Arrival* Log;
 
     // Each is indexed by the address; the last two by half of it.
     [FieldOffset(LocksAt)] public byte* Locks;
@@ -44,6 +42,6 @@ internal unsafe struct Msp430State
 
     // The most used are within reach of a one-byte displacement.
     public const int RegistersAt = 0, AluAt = 64, ModeAt = 68, RequestsAt = 72, StackFloorAt = 76, StackRoomAt = 80;
-    public const int ValueAt = 84, SiteAt = 88, CyclesAt = 96, LogAt = 104, LocksAt = 112, BlocksAt = 120;
-    public const int LoopsAt = 128, LimitAt = 136, HeldUntilAt = 144, HeldRegisterAt = 152, HeldValueAt = 156;
+    public const int ValueAt = 84, SiteAt = 88, CyclesAt = 96, LimitAt = 104, LocksAt = 112, BlocksAt = 120;
+    public const int LoopsAt = 128, HeldUntilAt = 136, HeldRegisterAt = 144, HeldValueAt = 148;
 }

@@ -1,12 +1,11 @@
-using System.Runtime.CompilerServices;
-
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// A core has come to an instruction. Compiled code writes these for the profile, so the layout is fixed.
-public readonly record struct Arrival(uint Pc, uint Sp, long Cycles)
+// A core has come to an instruction, with that stack pointer, after that many cycles.
+internal record struct Arrival(ulong Key, long Cycles)
 {
-    internal static ulong KeyOf(uint pc, uint sp) => pc | (ulong)sp << 32;
+    public static ulong KeyOf(uint pc, uint sp) => pc | (ulong)sp << 32;
 
-    // The same as KeyOf, in one load.
-    internal ulong Key => Unsafe.As<Arrival, ulong>(ref Unsafe.AsRef(in this));
+    public readonly uint Pc => (uint)Key;
+
+    public readonly uint Sp => (uint)(Key >> 32);
 }

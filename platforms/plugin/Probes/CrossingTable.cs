@@ -1,119 +1,82 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// What ShadowStack did at each crossing from one function to another, so that it need not work that out again.
-// It is a hash table with open addressing, since a look-up in Dictionary costs more than most functions do.
-internal struct CrossingTable()
+// The crossings that one profile remembers. An origin is a stack's number, doubled, and 1 more just after an interrupt.
+internal sealed unsafe class CrossingTable
 {
-    // The index of the crossing from that stack to that instruction, or 0.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public uint Find(int from, ulong key)
+    public CrossingTable()
     {
-        var hash = Hash(from, key);
-        ref var guess = ref recent[hash & RecentCount - 1];
-        return this[guess].Key == key && this[guess].From == from ? guess : guess = Search(hash, from, key);
+        Reserve(FirstCrossings);
+        first->Key = Crossing.NoKey;
     }
 
-    // The same, with a look first at the one that followed crossing `last` the time before.
+    // The crossing with that key in the ring that `start` is in, or null.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public uint FindAfter(uint last, int from, ulong key)
+    public static Crossing* Find(Crossing* start, ulong key)
     {
-        ref var before = ref this[last];
-        if(before.To != from)
+        var each = start;
+        while(each->Key != key)
         {
-            return Find(from, key);
+            if((each = Crossing.Linked(each, each->Sibling)) == start)
+            {
+                return null;
+            }
         }
-        return this[before.Next].Key == key ? before.Next : before.Next = (ushort)Find(from, key);
+        return each;
     }
 
-    public readonly ref Crossing this[uint index]
-    {
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(crossings), index);
-    }
-
+    // One of the crossings from there. If there is none, it is a ring by itself that no key matches.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly uint IndexOf(ref Crossing crossing) =>
-        (uint)((nuint)Unsafe.ByteOffset(ref this[0], ref crossing) / (nuint)Unsafe.SizeOf<Crossing>());
+    public Crossing* Ring(int origin) => first + (origin < rings.Length ? rings[origin].Latest : 0);
 
-    // It must not be in the table yet, and the table must not be full.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    public void Add(in Crossing crossing)
+    // It must not be in the table yet, and the table must not be full. The others may move.
+    public void Add(int origin, in Crossing crossing)
     {
+        if(origin >= rings.Length)
+        {
+            Array.Resize(ref rings, 2 * origin + 2);
+        }
+        ref var ring = ref rings[origin];
+        if(ring.Length == LongestRing)
+        {
+            return;
+        }
         if(count == crossings.Length)
         {
-            Array.Resize(ref crossings, 2 * count);
-            slots = new ushort[2 * slots.Length];
-            for(var i = 1; i < count; i++)
-            {
-                Enter(i);
-            }
+            Reserve(2 * count);
         }
-        crossings[count] = crossing;
-        Enter(count++);
+        var added = first + count;
+        var latest = ring.Length == 0 ? added : first + ring.Latest;
+        *added = crossing with { Sibling = 0 };
+        added->Sibling = Crossing.Link(added, Crossing.Linked(latest, latest->Sibling));
+        latest->Sibling = Crossing.Link(latest, added);
+        ring = ((ushort)count++, (ushort)(ring.Length + 1));
+        added->Next = Crossing.Link(added, Ring(2 * crossing.To));
     }
 
-    public readonly bool IsFull => count == MaxCrossings;
+    // Stands in for a crossing that is not in the table. It is in no ring.
+    public Crossing* Loose => first + 1;
 
-    public struct Crossing
+    public bool IsFull => count == MaxCrossings;
+
+    // Compiled code holds addresses in it, so it is pinned.
+    private void Reserve(int length)
     {
-        // The instruction and the stack pointer, as Arrival has them, and the number of the stack before.
-        public ulong Key;
-        public int From;
-
-        // The number of the stack after, its path, and where the core may go from here with no crossing.
-        public int To, Path;
-        public AddressRange Inside;
-
-        // 1 for a call, and the index of the crossing that followed this one last time.
-        public ushort Calls, Next;
+        var longer = GC.AllocateArray<Crossing>(length, pinned: true);
+        crossings.CopyTo(longer, 0);
+        crossings = longer;
+        first = (Crossing*)Unsafe.AsPointer(ref longer[0]);
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private readonly ushort Search(int slot, int from, ulong key)
-    {
-        while(true)
-        {
-            var index = Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(slots), slot++ & slots.Length - 1);
-            if(index == 0 || (this[index].Key == key && this[index].From == from))
-            {
-                return index;
-            }
-        }
-    }
+    private Crossing[] crossings = [];
+    private Crossing* first;
+    private (ushort Latest, ushort Length)[] rings = [];
+    private int count = 2;
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private readonly void Enter(int index)
-    {
-        var slot = Hash(crossings[index].From, crossings[index].Key);
-        while(slots[slot & slots.Length - 1] != 0)
-        {
-            slot++;
-        }
-        slots[slot & slots.Length - 1] = (ushort)index;
-    }
+    // A megabyte.
+    private const int FirstCrossings = 64, MaxCrossings = 1 << 15;
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static int Hash(int from, ulong key) => (int)(key * 0x9E3779B97F4A7C15 >> 47) + 9 * from;
-
-    // The first is no crossing, and its index marks a free slot.
-    private Crossing[] crossings = [new Crossing { Key = ulong.MaxValue, To = -1 }];
-    private ushort[] slots = new ushort[SlotsPerCrossing];
-    private int count = 1;
-
-    // The last to be found, by hash. Unlike `slots`, it stays in the host's cache.
-    private Recent recent;
-
-    // That comes to a little over a megabyte.
-    private const int MaxCrossings = 1 << 15, SlotsPerCrossing = 2;
-    private const int RecentCount = 512;
-
-    [InlineArray(RecentCount)]
-    private struct Recent
-    {
-        private ushort index;
-    }
+    // A handler can return to any instruction. Past this many, ShadowStack is quicker than the ring.
+    private const int LongestRing = 200;
 }

@@ -31,14 +31,14 @@ public static class FirmwareCommands
     }
 
     // `mote Profile "HEX"`: each function's address and size, as little-endian words, in order of address.
-    public static void Profile(this Mote mote, string hex) =>
-        mote.Core.Attach(new FunctionProfile(mote, AddressRange.Parse(hex)));
+    public static void Profile(this Mote mote, string hex) => mote.Core.Attach(mote.Core.Profile == null
+        ? new FunctionProfile(mote, AddressRange.Parse(hex))
+        : throw new RecoverableException("This mote has a profile already."));
 
     // `mote WatchFunction "NAME" ADDRESS`
     public static void WatchFunction(this Mote mote, string nameHex, uint address)
     {
-        var profile = mote.Core.Probes.OfType<FunctionProfile>().FirstOrDefault()
-            ?? throw new RecoverableException("Give `mote Profile` first.");
+        var profile = mote.Core.Profile ?? throw new RecoverableException("Give `mote Profile` first.");
         profile.Watch(address, mote.PhaseNamed(nameHex));
     }
 

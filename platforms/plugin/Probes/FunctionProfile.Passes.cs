@@ -4,13 +4,14 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Charges the passes of a loop that a core skips, exactly as if they had run.
-public sealed partial class FunctionProfile
+public sealed unsafe partial class FunctionProfile
 {
     // The core is at the head of a loop, and its Cycles are up to date. One pass is to run as usual.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void BeginPass()
     {
-        (isInPass, isPassRepeatable, noted) = (true, true, 0);
-        (passBegan, fromAtPass, insideAtPass, passHz) = (core.Cycles, from, inside, core.Hz);
+        (isInPass, Cursor->Logs, isPassRepeatable, noted) = (true, true, true, 0);
+        (passBegan, originAtPass, insideAtPass) = (core.Cycles, 2 * Cursor->Latest->To + interrupted, Inside);
     }
 
     // No passes are to be skipped after all.
@@ -20,7 +21,8 @@ public sealed partial class FunctionProfile
     // passes like the last; the core then adds their cycles. If it returns false it has not, and none may be skipped.
     public bool RepeatPass(long passes)
     {
-        var isSame = isInPass && isPassRepeatable && from == fromAtPass && inside == insideAtPass && core.Hz == passHz;
+        var isSame = isInPass && isPassRepeatable
+            && 2 * Cursor->Latest->To + interrupted == originAtPass && Inside == insideAtPass;
         isInPass = false;
         if(isSame && noted > 0)
         {
@@ -29,41 +31,37 @@ public sealed partial class FunctionProfile
         return isSame;
     }
 
-    // A turn ends at the same place in each pass, so the sum of its times is that of its ends less that of its starts.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    // The last turn of a pass goes on into the next.
     private void Repeat(long passes, long period)
     {
-        var last = turns[noted - 1];
-        var (startCycles, starts) = (last.Cycles - period, core.SumOfNs(last.Cycles, period, passes));
-        foreach(var turn in turns.AsSpan(0, noted))
+        for(var i = 0; i < noted; i++)
         {
-            var ends = core.SumOfNs(turn.Cycles + period, period, passes);
-            accounts.Add(turn.From, 0, passes * (turn.Cycles - startCycles), ends - starts);
-            accounts.Add(turn.To, passes * turn.Calls, 0, 0);
-            (startCycles, starts) = (turn.Cycles, ends);
+            var totals = (PathTotals*)(Cursor->Row + turns[i].Totals);
+            var end = i + 1 < noted ? turns[i + 1].Cycles : turns[0].Cycles + period;
+            totals->Cycles += passes * (end - turns[i].Cycles);
+            totals->Calls += passes * turns[i].Calls;
         }
-        crossedAt += passes * period;
+        Cursor->Since += passes * period;
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
-    private void Note(int path, int calls, long cycles)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Note(Crossing* crossing, long cycles)
     {
         isInPass = noted < turns.Length;
         if(isInPass)
         {
-            turns[noted++] = new Turn(accounts.Path, path, calls, cycles);
+            turns[noted++] = new Turn(crossing->Totals, crossing->Calls, cycles);
         }
     }
 
     private readonly Turn[] turns = new Turn[MaxTurns];
     private bool isInPass, isPassRepeatable;
-    private int noted, fromAtPass;
+    private int noted, originAtPass;
     private long passBegan;
-    private double passHz;
     private AddressRange insideAtPass;
 
     private const int MaxTurns = 64;
 
-    // At `Cycles`, path From's turn ended and path To's began.
-    private readonly record struct Turn(int From, int To, int Calls, long Cycles);
+    // At `Cycles`, a crossing began a path's turn.
+    private readonly record struct Turn(int Totals, int Calls, long Cycles);
 }

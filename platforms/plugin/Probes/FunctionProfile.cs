@@ -1,34 +1,30 @@
 using System.Runtime.CompilerServices;
-using System.Text.Json;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // Time per power state for each call path, on any architecture. It has to hear only of crossings: instructions that
 // are the first of their function, or lie in another one than the instruction before. ShadowStack works out what a
-// crossing means, and CrossingTable remembers that. The other parts take compiled code's logs, and charge
-// loops that are skipped.
+// crossing means, and CrossingTable remembers that. The other parts keep the accounts, and charge loops that are
+// skipped.
 //
 // A core tells it of an instruction once that is sure to be the next to run, with no interrupt or alarm before it.
 // It may tell of any instruction, and more than once. It must tell of each crossing, of the first instruction
-// after an interrupt, and of the first in each call of Execute.
-public sealed partial class FunctionProfile : IRecordingProbe
+// after an interrupt, and of the first in each call of Execute. Compiled code tells the Cursor, and the profile must
+// CatchUp before it is told of anything else.
+public sealed unsafe partial class FunctionProfile : IRecordingProbe
 {
     public FunctionProfile(Mote mote, AddressRange[] functions)
     {
         (this.mote, core, ledger, Functions) = (mote, mote.Core, mote.Power, FunctionMap.Of(functions));
         paths = new CallPaths(mote);
         stack = new ShadowStack(mote, paths);
-        accounts.Enter(PathAccounts.Unmeasured, 0);
-        state = ledger.States.IndexOf(ledger.State);
+        Cursor = (ProfileCursor*)Unsafe.AsPointer(ref pinned[0]);
+        Cursor->LogEnd = ProfileCursor.Log;
+        OpenAccounts();
+        Loosen(new() { Key = Crossing.NoKey, To = (ushort)stack.Number });
         mote.Resetting += Unwind;
         mote.LostPower += Unwind;
-        ledger.Entered += Enter;
-        ledger.Run.Marked += _ =>
-        {
-            LeaveTable();
-            core.Yield();
-        };
     }
 
     // The phase is open from each call of the function, within the measured run, until it returns.
@@ -37,191 +33,193 @@ public sealed partial class FunctionProfile : IRecordingProbe
         if(Functions.Locate(address) is { IsEntry: true } place)
         {
             stack.Watch(place.Function, phase);
-            ClearTable();
+            stack.Number = Cursor->Latest->To;
+            ClearTable(*Cursor->Latest);
         }
     }
 
-    public void Interrupt() => (from, inside, insideOffTable) = (from | Interrupted, default, default);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Interrupt()
+    {
+        interrupted = 1;
+        Loosen(*Cursor->Latest with { Key = Crossing.NoKey, Inside = default });
+    }
 
-    // Tells of an instruction. The core's Cycles, Pc and Sp must be up to date.
+    // Tells of an instruction. The core's Cycles and Sp must be up to date.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Step(uint pc)
     {
-        if(!inside.Holds(pc) && !TryStep(pc, core.Sp, core.Cycles))
+        if(!Inside.Holds(pc))
         {
-            Follow(pc, core.Sp);
+            Arrive(pc, core.Sp, core.Cycles);
         }
     }
 
-    // The same for a core whose state is elsewhere.
+    // The same for a core that has its state at hand.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Step(uint pc, uint sp, long cycles)
     {
-        if(!TryStep(pc, sp, cycles))
+        if(!Inside.Holds(pc))
         {
-            FollowAt(pc, sp, cycles);
+            Arrive(pc, sp, cycles);
         }
     }
 
-    // The short way alone. If it returns false it has done nothing, and Step must follow.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    public bool TryStep(uint pc, uint sp, long cycles)
+    // Reads what compiled code has logged. That may wait, while MayWait, until the profile is next needed.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void CatchUp()
     {
-        if(inside.Holds(pc) || (cycles == crossedAt && pc == crossedTo))
+        if(Cursor->Logs)
         {
-            return true;
+            ReadLog();
         }
-        var index = table.FindAfter(latest, from, Arrival.KeyOf(pc, sp));
-        if(index == 0)
-        {
-            return false;
-        }
-        ref var crossing = ref table[latest = index];
-        (from, inside, crossedAt, crossedTo) = (crossing.To, crossing.Inside, cycles, pc);
-        Charge(crossing.Path, crossing.Calls, cycles, NsAt(cycles));
-        return true;
     }
 
-    // The first two paths are the roots: of the program, and of the interrupt handlers.
-    public void Write(Utf8JsonWriter json)
+    // Whether nothing that the firmware does can open or close a phase that the profile depends on.
+    public bool MayWait
     {
-        accounts.Switch(accounts.Path, 0, core.Cycles, Math.Max(ledger.SettledNs, accounts.SinceNs));
-        json.WriteStartObject();
-        json.WriteStartArray("paths");
-        foreach(var path in paths.All)
-        {
-            var function = path.Function;
-            json.WriteStartObject();
-            json.WriteNumber("parent", path.Parent?.Index ?? -1);
-            json.WriteNumber("address", function == FunctionMap.Nameless ? -1 : (long)Functions.StartOf(function));
-            accounts.Write(json, path.Index);
-            json.WriteEndObject();
-        }
-        json.WriteEndArray();
-        json.WriteEndObject();
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => !stack.IsWatching && !mote.Pins.ReadsMarkers;
     }
-
-    public string Name => "profile";
 
     public FunctionMap Functions { get; }
 
     // Where the core may go from the last instruction that it told of, with no crossing.
-    public AddressRange Inside => inside;
-
-    // The ledger takes the time from the core, so the core's count is set meanwhile.
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private void FollowAt(uint pc, uint sp, long cycles)
+    public AddressRange Inside
     {
-        (core.Cycles, cycles) = (cycles, core.Cycles);
-        Follow(pc, sp);
-        core.Cycles = cycles;
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Cursor->Latest->Inside;
     }
 
-    // The long way, which is the only one with the fast paths off.
-    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
-    private void Follow(uint pc, uint sp)
+    // The call path of the instruction that is running, whenever the core has called out of itself.
+    public int CurrentPath
     {
-        var (origin, ns) = (from, Math.Max(NsAt(core.Cycles), accounts.SinceNs));
-        LeaveTable();
-        if(isMeasured != ledger.Run.IsOpen)
+        get
         {
-            accounts.Switch(accounts.Path, 0, core.Cycles, ns);
-            (isMeasured, isPassRepeatable) = (ledger.Run.IsOpen, false);
-            accounts.Enter(isMeasured ? state : PathAccounts.Unmeasured, ns);
+            CatchUp();
+            return Cursor->Latest->Totals / sizeof(PathTotals);
         }
-        if(!insideOffTable.Holds(pc))
+    }
+
+    internal readonly ProfileCursor* Cursor;
+
+    // What a crossing sets off may ask the profile to catch up, which must then not read on.
+    private void ReadLog()
+    {
+        var end = Cursor->LogEnd;
+        Cursor->LogEnd = ProfileCursor.Log;
+        for(var each = ProfileCursor.Log; each != end; each++)
         {
-            var (place, era) = (Functions.Locate(pc), stack.Era);
-            var calls = (ushort)(stack.Follow(place, sp, interrupted: (origin & Interrupted) != 0) ? 1 : 0);
-            insideOffTable = place.Inside;
-            isPassRepeatable &= stack.IsRepeatable;
-            accounts.MakeRoom(paths.All.Count);
-            Charge(stack.Path, calls, core.Cycles, ns);
-            if(table.IsFull || stack.FrameCount > MaxFrames || era != stack.Era)
-            {
-                ClearTable();
-            }
-            else if(stack.IsRepeatable && (origin & OffTable) == 0 && mote.FastPaths)
-            {
-                table.Add(new()
-                {
-                    From = origin, Key = Arrival.KeyOf(pc, sp),
-                    To = stack.Number, Inside = place.Inside, Path = stack.Path, Calls = calls,
-                });
-            }
+            Arrive(each->Pc, each->Sp, each->Cycles);
         }
-        (from, inside, crossedAt, crossedTo) = (stack.Number, insideOffTable, core.Cycles, pc);
+        Cursor->Logs = isInPass;
+    }
+
+    // Most crossings follow the same one as last time. Hearing of the latest again changes nothing.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void Arrive(uint pc, uint sp, long cycles)
+    {
+        var latest = Cursor->Latest;
+        if(cycles == Cursor->Since && pc == (uint)latest->Key)
+        {
+            return;
+        }
+        var key = Arrival.KeyOf(pc, sp);
+        var next = Crossing.Linked(latest, latest->Next);
+        if(next->Key != key)
+        {
+            if((next = CrossingTable.Find(table.Ring(2 * latest->To + interrupted), key)) == null)
+            {
+                Follow(pc, sp, cycles);
+                return;
+            }
+            latest->Next = Crossing.Link(latest, next);
+        }
+        Cross(next, cycles);
+    }
+
+    // The long way, which is the only one with the fast paths off. A phase takes its time from the core, so the core's
+    // count is set meanwhile.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void Follow(uint pc, uint sp, long cycles)
+    {
+        var next = *Cursor->Latest with { Key = Arrival.KeyOf(pc, sp), Calls = 0 };
+        var (origin, era, isRepeatable) = (2 * next.To + interrupted, stack.Era, true);
+        stack.Number = next.To;
+        if(!next.Inside.Holds(pc))
+        {
+            var (place, ahead) = (Functions.Locate(pc), core.Cycles);
+            core.Cycles = cycles;
+            next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
+            core.Cycles = ahead;
+            (next.To, next.Totals, next.Inside) = ((ushort)stack.Number, stack.Path * sizeof(PathTotals), place.Inside);
+            isPassRepeatable &= isRepeatable = stack.IsRepeatable;
+            ChooseRow(Cursor->Latest->Totals);
+        }
+        interrupted = 0;
+        if(table.IsFull || stack.FrameCount > MaxFrames || era != stack.Era)
+        {
+            ClearTable(next);
+        }
+        else
+        {
+            if(isRepeatable && mote.FastPaths)
+            {
+                table.Add(origin, next);
+            }
+            Loosen(next);
+        }
+        Cross(Cursor->Latest, cycles);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Charge(int path, int calls, long cycles, long ns)
+    private void Cross(Crossing* crossing, long cycles)
     {
         if(isInPass)
         {
-            Note(path, calls, cycles);
+            Note(crossing, cycles);
         }
-        accounts.Switch(path, calls, cycles, ns);
+        interrupted = 0;
+        Cursor->Cross(crossing, cycles);
     }
 
+    // Puts the cursor on a crossing that is not in the table.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private long NsAt(long cycles) => (long)((ulong)core.TimeOf(cycles) / Ps.Nanosecond);
-
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private void Enter(int next)
+    private void Loosen(in Crossing crossing)
     {
-        core.TellProfile();
-        (state, isPassRepeatable) = (next, false);
-        accounts.Enter(isMeasured ? state : PathAccounts.Unmeasured, ledger.SettledNs);
+        var loose = Cursor->Latest = table.Loose;
+        *loose = crossing;
+        loose->Next = Crossing.Link(loose, table.Ring(2 * crossing.To + interrupted));
     }
 
-    // Brings `stack` up to date, and sends the next instruction the long way.
-    private void LeaveTable()
+    // `stack` must be up to date.
+    private void ClearTable(Crossing latest)
     {
-        if((from & OffTable) == 0)
-        {
-            stack.Number = from & ~Interrupted;
-            (from, inside, insideOffTable) = (OffTable | from & Interrupted, default, inside);
-        }
-    }
-
-    private void ClearTable()
-    {
-        LeaveTable();
         stack.Forget();
-        (table, latest, isPassRepeatable) = (new CrossingTable(), 0, false);
+        (table, isPassRepeatable) = (new CrossingTable(), false);
+        Loosen(latest with { To = (ushort)stack.Number });
     }
 
     private void Unwind()
     {
-        ClearTable();
+        CatchUp();
+        stack.Number = Cursor->Latest->To;
         stack.Unwind();
-        (from, insideOffTable, crossedAt) = (OffTable, default, -1);
+        interrupted = 0;
+        ClearTable(*Cursor->Latest with { Key = Crossing.NoKey, Inside = default });
     }
 
     private readonly Mote mote;
     private readonly MoteCore core;
-    private readonly Ledger ledger;
     private readonly CallPaths paths;
-    private readonly ShadowStack stack;
+    private readonly ProfileCursor[] pinned = GC.AllocateArray<ProfileCursor>(1, pinned: true);
     private CrossingTable table = new();
-    private PathAccounts accounts = new();
-    private bool isMeasured;
-    private int state;
 
-    // The number of the present stack, with the two flags. Unless OffTable is set, `stack` may be out of date.
-    private int from = OffTable;
+    // Its top is out of date, but for the long way.
+    private readonly ShadowStack stack;
 
-    // While OffTable is set, `inside` is empty and the other one counts.
-    private AddressRange inside, insideOffTable;
-
-    // The latest crossing, so that hearing of it again changes nothing.
-    private long crossedAt = -1;
-    private uint crossedTo;
-
-    // The index of the latest crossing that was found in the table.
-    private uint latest;
-
-    private const int Interrupted = 1 << 29, OffTable = 1 << 30;
+    // 1 from an interrupt until its handler's first instruction.
+    private int interrupted;
 
     // Past this many, or with a full table, both start afresh. So a long run's memory stays flat.
     private const int MaxFrames = 20_000;

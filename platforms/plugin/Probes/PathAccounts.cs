@@ -1,110 +1,102 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using System.Text.Json;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// Calls, cycles and time for each call path and power state. One path is being charged at any time.
-// Like the ledger, it rounds times to nanoseconds before it subtracts them, so the paths add up to the run.
-internal struct PathAccounts()
+// Calls, cycles and time for each call path and power state. A crossing only counts cycles. They become time at the
+// end, so a row of totals is for one state and one length of the cycle.
+internal sealed unsafe class PathAccounts
 {
-    // Charges the present path up to now, and goes on with another, for which there must be room.
+    // The first path's totals, which the others follow. A row may move when this is next called.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Switch(int next, int calls, long cycles, long ns)
+    public PathTotals* RowOf(int state, in Clock clock, int paths)
     {
-        ref var first = ref Row;
-        ref var totals = ref Unsafe.Add(ref first, (uint)Path);
-        totals.Cycles += cycles - sinceCycles;
-        totals.Ns += ns - sinceNs;
-        Unsafe.Add(ref first, (uint)next).Calls += calls;
-        (Path, sinceCycles, sinceNs) = (next, cycles, ns);
+        var row = state + 1 < rows.Length ? rows[state + 1] : null;
+        return row?.Clock.Period == clock.Period && row.Length >= paths ? row.First : Prepare(state, clock, paths);
     }
 
-    // For a caller that has charged the Row itself, up to then.
-    public void GoOn(int path, long cycles, long ns) => (Path, sinceCycles, sinceNs) = (path, cycles, ns);
-
-    // For time that has been skipped. The present path's turn then begins that much later.
-    public void Add(int path, long calls, long cycles, long ns)
+    // By path. `stateNs` is the measured time of each state, which its paths' times add up to.
+    public (long Calls, long Cycles, long[] TimesNs)[] Sum(int paths, ReadOnlySpan<long> stateNs)
     {
-        ref var totals = ref row[path];
-        (totals.Calls, totals.Cycles, totals.Ns) = (totals.Calls + calls, totals.Cycles + cycles, totals.Ns + ns);
-        (sinceCycles, sinceNs) = (sinceCycles + cycles, sinceNs + ns);
-    }
-
-    // From `ns` on, time goes to the power state with that index, or with Unmeasured to none.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Enter(int state, long ns)
-    {
-        if(ns > sinceNs)
+        var sums = new (long Calls, long Cycles, long[] TimesNs)[paths];
+        for(var path = 0; path < paths; path++)
         {
-            row[Path].Ns += ns - sinceNs;
-            sinceNs = ns;
+            sums[path].TimesNs = new long[rows.Length - 1];
         }
-        rowIndex = state + 1;
-        if(rowIndex >= rows.Count || rows[rowIndex].Length < paths)
+        for(var state = 0; state < rows.Length - 1; state++)
         {
-            Widen();
+            var (ps, ns, longest) = (0L, 0L, 0);
+            for(var path = 0; path < paths && rows[state + 1] != null; path++)
+            {
+                ref var sum = ref sums[path];
+                var before = ps;
+                for(var row = rows[state + 1]; row != null; row = row.Other)
+                {
+                    var totals = path < row.Length ? row.First[path] : default;
+                    (sum.Calls, sum.Cycles) = (sum.Calls + totals.Calls, sum.Cycles + totals.Cycles);
+                    ps += row.Clock.TimeOf(totals.Cycles) + totals.OtherPs;
+                }
+                // Each path passes on what its rounding leaves over.
+                ns += sum.TimesNs[state] = ps > before ? Math.Max(0, ps / Ps.Nanosecond - ns) : 0;
+                longest = sum.TimesNs[state] > sums[longest].TimesNs[state] ? path : longest;
+            }
+            // The core's time is rounded to picoseconds each time that it wakes.
+            sums[longest].TimesNs[state] += (state < stateNs.Length ? stateNs[state] : 0) - ns;
         }
-        row = rows[rowIndex];
+        return sums;
     }
-
-    public void MakeRoom(int paths)
-    {
-        this.paths = paths;
-        if(row.Length < paths)
-        {
-            Widen();
-            row = rows[rowIndex];
-        }
-    }
-
-    public readonly void Write(Utf8JsonWriter json, int path)
-    {
-        var (calls, cycles, times) = (0L, 0L, new long[rows.Count - 1]);
-        for(var state = 0; state < times.Length; state++)
-        {
-            var totals = path < rows[state + 1].Length ? rows[state + 1][path] : default;
-            (calls, cycles, times[state]) = (calls + totals.Calls, cycles + totals.Cycles, totals.Ns);
-        }
-        json.WriteNumber("calls", calls);
-        json.WriteNumber("cycles", cycles);
-        json.WriteNumbers("times_ns", times.AsSpan().TrimEnd(0L).ToArray());
-    }
-
-    public int Path { get; private set; }
-
-    public readonly long SinceNs => sinceNs;
-
-    public readonly long SinceCycles => sinceCycles;
-
-    // The first path's totals in the present power state. The others follow it.
-    public readonly ref Totals Row => ref MemoryMarshal.GetArrayDataReference(row);
 
     public const int Unmeasured = -1;
 
-    public struct Totals
-    {
-        public long Calls, Cycles, Ns;
-    }
-
+    // A chip may change its clock just before or after its state, and do so at every wake. So a state keeps two rows.
     // Only a row that is in use grows, and many states occur only while the firmware starts.
-    private readonly void Widen()
+    private PathTotals* Prepare(int state, in Clock clock, int paths)
     {
-        while(rows.Count <= rowIndex)
+        Array.Resize(ref rows, Math.Max(rows.Length, state + 2));
+        ref var row = ref rows[state + 1];
+        if(row?.Clock.Period != clock.Period)
         {
-            rows.Add([]);
+            var other = row?.Other ?? new Row(clock);
+            other.Retune(clock);
+            row?.Other = null;
+            (other.Other, row) = (row, other);
         }
-        var longer = new Totals[paths + paths / 2];
-        rows[rowIndex].CopyTo(longer, 0);
-        rows[rowIndex] = longer;
+        row.Widen(paths);
+        return row.First;
     }
 
-    // One row for what is not measured, and then one for each power state.
-    private readonly List<Totals[]> rows = [];
-    private Totals[] row = [];
-    private int rowIndex, paths = FirstPaths;
-    private long sinceCycles, sinceNs;
+    // For what is not measured, and then for each power state.
+    private Row[] rows = [];
 
-    private const int FirstPaths = 64;
+    private sealed class Row(in Clock clock)
+    {
+        // The cycles so far keep their time.
+        public void Retune(in Clock next)
+        {
+            var (before, after) = (Clock, Clock = next.From(0));
+            for(var path = 0; path < Length && before.Period != after.Period; path++)
+            {
+                First[path].OtherPs += before.TimeOf(First[path].Cycles) - after.TimeOf(First[path].Cycles);
+            }
+        }
+
+        // Compiled code holds addresses in it, so it is pinned.
+        public void Widen(int paths)
+        {
+            if(Length < paths)
+            {
+                var longer = GC.AllocateArray<PathTotals>(Length = paths + paths / 2, pinned: true);
+                totals.CopyTo(longer, 0);
+                totals = longer;
+                First = (PathTotals*)Unsafe.AsPointer(ref longer[0]);
+            }
+        }
+
+        public Clock Clock = clock.From(0);
+        public PathTotals* First;
+        public int Length;
+        public Row Other;
+
+        private PathTotals[] totals = [];
+    }
 }

@@ -1,4 +1,3 @@
-using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Arm.Blocks.HostLayout;
 using static Antmicro.Renode.Peripherals.Motes.X64.Mnemonics;
@@ -110,7 +109,7 @@ internal sealed partial class BlockCompiler
         ApplyReadings();
         if(chip.Functions?.Crosses(step.Before.Pc, step.After.Pc) == true)
         {
-            LogCrossing();
+            TellProfile();
         }
     }
 
@@ -202,15 +201,11 @@ internal sealed partial class BlockCompiler
     }
 
     // A block runs only if it ends before the core must stop, so the instruction after it is sure to be the next.
-    private unsafe void LogCrossing()
+    private void TellProfile()
     {
-        asm.Move(At(NextCrossing), step.After.Pc);
-        asm.Move(Rax, R(ThumbOp.Sp));
-        asm.Move(At(NextCrossing, 4), Rax);
-        asm.Move(Rax, Limit, 8);
-        asm.LoadAddress(Rax, At(Rax, Cycle, 1, step.Cycles - left), 8);
-        asm.Move(At(NextCrossing, 8), Rax, 8);
-        asm.LoadAddress(NextCrossing, At(NextCrossing, sizeof(Arrival)), 8);
+        asm.Move(Rax, step.After.Pc);
+        asm.LoadAddress(Rdx, At(Cycle, step.Cycles - left), 8);
+        asm.Call(Routines.Cross);
     }
 
     // The stack pointer is about to get the value in `register`, which this spoils.

@@ -10,12 +10,6 @@ internal unsafe struct BlockContext
 {
     public static readonly BlockContext* Shared = (BlockContext*)NativeMemory.AllocZeroed((nuint)sizeof(BlockContext));
 
-    public static Arrival* Log
-    {
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => (Arrival*)&Shared->CrossingLog;
-    }
-
     public byte* Ram, Flash, Locks;
     public FlashCache.State* Tags;
     public uint StackFloor, StackSpan;
@@ -27,8 +21,10 @@ internal unsafe struct BlockContext
     // The cycle by which execute must be free, and the first in which it is, counted from that one.
     public long Limit, Time;
 
-    // The ends of the two logs. NextWrite is null unless a loop is being watched.
-    public Arrival* NextCrossing;
+    // Null with no profile.
+    public ProfileCursor* Cursor;
+
+    // The end of WriteLog, or null unless a loop is being watched.
     public Write* NextWrite;
 
     // The flash line of a load from a table.
@@ -36,14 +32,9 @@ internal unsafe struct BlockContext
 
     public Writes WriteLog;
 
-    // The instructions that the profile must hear of, each with the cycle before it.
-    public Crossings CrossingLog;
-
-    // Compiled code returns within this many cycles. No two instructions in a row take none, which bounds the log.
+    // Compiled code returns within this many cycles. No two instructions in a row take none, so the profile's log
+    // has room for their crossings.
     public const int MaxCycles = 2048, MaxWrites = 96;
-
-    // The profile is told once there are more than this in the log.
-    public const int BatchCrossings = 128;
 
     // Four bytes of RAM as they were before a store.
     public readonly record struct Write(uint Offset, uint Old);
@@ -52,11 +43,5 @@ internal unsafe struct BlockContext
     public struct Writes
     {
         private Write first;
-    }
-
-    [InlineArray(BatchCrossings + 2 * MaxCycles + 2)]
-    public struct Crossings
-    {
-        private Arrival first;
     }
 }

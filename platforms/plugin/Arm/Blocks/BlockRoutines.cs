@@ -1,3 +1,4 @@
+using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Arm.Blocks.HostLayout;
 using static Antmicro.Renode.Peripherals.Motes.X64.Mnemonics;
@@ -14,6 +15,7 @@ internal sealed unsafe class BlockRoutines
         this.asm = asm;
         Enter = (delegate* unmanaged[SuppressGCTransition]<RegisterFile*, BlockContext*, nint, int>)EmitEnter();
         (Leave, LogWrites, Fill, NextVictim) = (EmitLeave(), EmitLogWrites(), EmitFill(), EmitNextVictim());
+        Cross = ProfileCursor.EmitCross(asm, Cursor, Spare, R(ThumbOp.Sp), Limit);
     }
 
     // Runs the code at the last argument, and returns the number of its exit.
@@ -28,18 +30,22 @@ internal sealed unsafe class BlockRoutines
     // The two halves of FlashCache.Fill. The line is in RCX.
     public readonly nint Fill, NextVictim;
 
-    // The System V convention has the arguments in RDI, RSI and RDX, and RBX and RBP must be kept.
+    // As ProfileCursor.EmitCross says.
+    public readonly nint Cross;
+
+    // The System V convention has the arguments in RDI, RSI and RDX, and RBX, RBP and R12 must be kept.
     private nint EmitEnter()
     {
         var start = asm.Here;
         asm.Push(Context);
         asm.Push(Flash);
+        asm.Push(Spare);
         asm.Move(Context, Rsi, 8);
         asm.Move(Tags, TagsField, 8);
         asm.Move(Ram, RamField, 8);
         asm.Move(Flash, FlashField, 8);
         asm.Move(Cycle, TimeField, 8);
-        asm.Move(NextCrossing, NextCrossingField, 8);
+        asm.Move(Cursor, CursorField, 8);
         asm.Move(NextWrite, NextWriteField, 8);
         asm.JumpTo(Rdx);
         return start;
@@ -49,8 +55,8 @@ internal sealed unsafe class BlockRoutines
     {
         var start = asm.Here;
         asm.Move(TimeField, Cycle, 8);
-        asm.Move(NextCrossingField, NextCrossing, 8);
         asm.Move(NextWriteField, NextWrite, 8);
+        asm.Pop(Spare);
         asm.Pop(Flash);
         asm.Pop(Context);
         asm.Return();

@@ -2,7 +2,7 @@ using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm.Blocks;
 
-// Where compiled code finds things. It may change RAX, RCX and RDX at will.
+// Where compiled code finds things. It may change RAX, RCX, RDX and Spare at will.
 internal static unsafe class HostLayout
 {
     static HostLayout()
@@ -13,7 +13,7 @@ internal static unsafe class HostLayout
         (StackFloor, StackSpan) = (Field(&context->StackFloor), Field(&context->StackSpan));
         (MaskingField, TableLine) = (Field(&context->Masking), Field(&context->TableLine));
         (SteadyAddress, SteadyValue) = (Field(&context->SteadyAddress), Field(&context->SteadyValue));
-        (NextCrossingField, NextWriteField) = (Field(&context->NextCrossing), Field(&context->NextWrite));
+        (CursorField, NextWriteField) = (Field(&context->Cursor), Field(&context->NextWrite));
         WriteLogEnd = Field((BlockContext.Write*)&context->WriteLog + BlockContext.MaxWrites);
 
         FlashCache.State state;
@@ -34,7 +34,7 @@ internal static unsafe class HostLayout
     // BlockContext's fields.
     public static readonly Operand RamField, FlashField, LocksField, TagsField, TimeField, StackFloor, StackSpan;
     public static readonly Operand Limit, MaskingField, TableLine, SteadyAddress, SteadyValue;
-    public static readonly Operand NextCrossingField, NextWriteField, WriteLogEnd;
+    public static readonly Operand CursorField, NextWriteField, WriteLogEnd;
 
     // Those of FlashCache.State.
     public static readonly Operand LastLine, Fills, Victims;
@@ -42,7 +42,7 @@ internal static unsafe class HostLayout
 
     // Two pointers to structures, and the fields of BlockContext that stay in registers.
     public const Reg Registers = Reg.Rdi, Context = Reg.Rbx, Tags = Reg.Rsi, Ram = Reg.R9, Flash = Reg.Rbp;
-    public const Reg Cycle = Reg.R8, NextCrossing = Reg.R10, NextWrite = Reg.R11;
+    public const Reg Cycle = Reg.R8, Cursor = Reg.R10, NextWrite = Reg.R11, Spare = Reg.R12;
 
     private static Operand Field(void* field) => Operand.At(Context, (int)((byte*)field - (byte*)BlockContext.Shared));
 
