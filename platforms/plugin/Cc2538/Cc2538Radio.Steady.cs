@@ -27,12 +27,12 @@ public partial class Cc2538Radio
             {
                 return Math.Min(IfAhead(sent.Start), IfAhead(sent.Start + air.Phy.SyncBytes * byteTime));
             }
-            if(receiver.Receiving)
-            {
-                return air.Incoming is { } heard ? now + byteTime - (now - heard.Start) % byteTime : Unsteady;
-            }
-            return !Listening ? Ps.Never
+            // A frame whose preamble was partly missed comes in before the RSSI is valid.
+            var ready = !Listening ? Ps.Never
                 : Math.Min(IfAhead(air.ListeningFrom), IfAhead(air.ListeningFrom + RssiBytes * byteTime));
+            return !receiver.Receiving ? ready
+                : air.Incoming is { } heard ? Math.Min(ready, now + byteTime - (now - heard.Start) % byteTime)
+                : Unsteady;
         }
     }
 
