@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Hosting;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Utilities;
@@ -7,19 +8,30 @@ internal static class StartupHook
 {
     public static void Initialize()
     {
+        var isDirect = Environment.GetEnvironmentVariable("MOTEWATT_DIRECT") != null;
+        if(isDirect)
+        {
+            RenodeCore.LoadApart();
+            Rehearsal.Begin();
+        }
+        Start(isDirect);
+    }
+
+    // Makes the plug-in's types known to .repl files and to the Monitor.
+    internal static void Announce() => TypeManager.Instance.ScanFile(typeof(StartupHook).Assembly.Location);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Start(bool isDirect)
+    {
         if(Environment.GetEnvironmentVariable("MOTEWATT_HEARTBEAT") != null)
         {
             RunCommands.Advanced += new Heartbeat().Beat;
         }
-        if(Environment.GetEnvironmentVariable("MOTEWATT_DIRECT") != null)
+        if(isDirect)
         {
-            Rehearsal.Begin();
             new DirectShell().Serve();
             Environment.Exit(0);
         }
         Announce();
     }
-
-    // Makes the plug-in's types known to .repl files and to the Monitor.
-    internal static void Announce() => TypeManager.Instance.ScanFile(typeof(StartupHook).Assembly.Location);
 }

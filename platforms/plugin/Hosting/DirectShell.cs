@@ -19,7 +19,6 @@ internal sealed class DirectShell
         {
             ConfigurationManager.Initialize(Path.Combine(Emulator.UserDirectoryPath, "config"));
             EmulationManager.RebuildInstance();
-            Rehearsal.Tidy();
             while(Console.ReadLine() is { } line)
             {
                 RunLines([line], line);
@@ -100,6 +99,7 @@ internal sealed class DirectShell
     {
         if(monitor == null)
         {
+            RenodeCore.ListTypes();
             StartupHook.Announce();
             var context = ObjectCreator.Instance.OpenContext();
             context.RegisterSurrogate(typeof(Monitor), monitor = new Monitor());

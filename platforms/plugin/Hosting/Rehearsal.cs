@@ -17,15 +17,6 @@ internal static class Rehearsal
         isNoting = true;
     }
 
-    // Renode's start leaves much that lives on, so the first collection is slow. Python is not waiting for it yet.
-    public static void Tidy()
-    {
-        if(Environment.ProcessorCount > 1)
-        {
-            GC.Collect(1);
-        }
-    }
-
     // The notes of this process, up to the end of its first run, become those of the next.
     public static void End()
     {

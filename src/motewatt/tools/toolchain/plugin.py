@@ -10,6 +10,7 @@ from filelock import FileLock
 from motewatt.errors import ToolError
 from motewatt.tools.cache.holds import hold_for_good
 from motewatt.tools.toolchain.install import PINS_KEY, Tools, ensure_tools, installed_tools
+from motewatt.tools.toolchain.renode_core import dependencies_without_core
 from motewatt.values.files import digest, digest_files, replacing, write_atomic
 from motewatt.values.paths import PLATFORMS, tools_dir
 
@@ -52,6 +53,7 @@ def ensure_plugin(extra_sources: Sequence[Path] = ()) -> Path:
         with FileLock(path.with_suffix(".lock")):
             if not _is_whole(path):
                 _compile(tools, [*plugin_sources(), *extra_sources], path)
+                dependencies_without_core(tools)  # now, since the tools may be read-only by the first run
                 write_atomic(path.with_suffix(".sum"), digest_files([path]))
     return path
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from motewatt.producing.engines.process import start_simulator
 from motewatt.tools.toolchain.install import ensure_tools
+from motewatt.tools.toolchain.renode_core import dependencies_without_core
 
 # From the plug-in's Heartbeat.
 _BEAT = re.compile(rb"\[reached (\d+) ns\]\r?\n")
@@ -26,9 +27,10 @@ class MonitorLate(MonitorLost):
     """Renode made no progress within the time limit, and was ended."""
 
 
-def renode_command() -> list[str | Path]:
+def renode_command(*host_options: str | Path) -> list[str | Path]:
     tools = ensure_tools()
-    return [tools.dotnet, "exec", tools.renode / "Renode.dll", "--console", "--disable-gui", "--plain"]
+    options = ("--console", "--disable-gui", "--plain")
+    return [tools.dotnet, "exec", *host_options, tools.renode / "Renode.dll", *options]
 
 
 def renode_environment(plugin: Path, home: Path, memory_limit_mb: int) -> dict[str, str]:
@@ -63,12 +65,14 @@ class Monitor:
         With `direct`, the plug-in's DirectShell reads them in the place of Renode's shell, which is much faster.
         """
         environment = renode_environment(plugin, folder, memory_limit_mb) | {"MOTEWATT_HEARTBEAT": "1"}
+        command = renode_command()
         if direct:
             environment["MOTEWATT_DIRECT"] = "1"
+            command = renode_command("--depsfile", dependencies_without_core(ensure_tools()))
         self.reached_ns: int | None = None
         """The simulated time that a run last told of."""
         # The log has a thread of its own, whose lines could land in the middle of an answer.
-        self.process = start_simulator([*renode_command(), "--hide-log"], folder, environment)
+        self.process = start_simulator([*command, "--hide-log"], folder, environment)
 
     def run(self, *commands: str, time_limit_s: float = 120) -> list[str]:
         """The lines that the commands print. The time limit starts again whenever simulated time moves on."""
