@@ -1,5 +1,7 @@
 """Energy by function, on every architecture."""
 
+from itertools import zip_longest
+
 import pytest
 from user_firmware import elf_file
 
@@ -20,6 +22,15 @@ def test_functions_add_up_to_the_cpus_energy_and_time(results):
     for table in (results.functions, results.stacks):
         assert table["energy_j"].sum() == pytest.approx(row.cpu_j, rel=1e-6)
         assert table["time_s"].sum() == pytest.approx(row.cpu_s, rel=1e-6)
+
+
+def test_paths_add_up_to_each_state_of_the_run(results):
+    """To the nanosecond and the cycle, though the run begins and ends in a sleep."""
+    (node,) = results.trace(results.ok["point"].iloc[0]).nodes
+    paths = node.probes.profile.paths
+    by_state = zip_longest(node.run.times_ns, *(path.times_ns for path in paths), fillvalue=0)
+    assert all(run_ns == sum(parts_ns) and min(parts_ns) >= 0 for run_ns, *parts_ns in by_state)
+    assert sum(path.cycles for path in paths) == node.run.cycles
 
 
 def test_a_function_is_charged_to_each_of_its_callers(results):

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Something that a mote does at a set time. While it runs, Mote.Now is exactly that time.
@@ -16,6 +18,7 @@ public sealed class Alarm(Mote mote, Action action)
 
     public void After(long delay) => At(mote.Now + delay);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Cancel()
     {
         if(IsSet)
@@ -25,7 +28,11 @@ public sealed class Alarm(Mote mote, Action action)
         }
     }
 
-    public bool IsSet => Time != Ps.Never;
+    public bool IsSet
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Time != Ps.Never;
+    }
 
     public long Time { get; private set; } = Ps.Never;
 

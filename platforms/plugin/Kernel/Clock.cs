@@ -11,10 +11,11 @@ public readonly struct Clock
         Hz = hz;
         Origin = origin;
         period = (ulong)Math.Round(Ps.Second / hz * (1 << FractionBits));
-        edgesPerPs = hz / Ps.Second;
+        edgesPerPs = (ulong)(Math.ScaleB(1.0 / period, 64 + FractionBits) * (1 - 1e-15));
     }
 
     // The same oscillator, started anew.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Clock From(long origin) => this with { Origin = origin };
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -25,18 +26,14 @@ public readonly struct Clock
     }
 
     // The last edge at or before `time`, or 0 before the origin.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long EdgeAt(long time)
     {
         if(time <= Origin)
         {
             return 0;
         }
-        var edge = (long)((time - Origin) * edgesPerPs);
-        while(TimeOf(edge) > time)
-        {
-            edge--;
-        }
+        var edge = (long)Math.BigMul((ulong)(time - Origin + 1), edgesPerPs, out _);
         while(TimeOf(edge + 1) <= time)
         {
             edge++;
@@ -52,7 +49,9 @@ public readonly struct Clock
     internal ulong Period => period;
 
     private readonly ulong period;
-    private readonly double edgesPerPs;
+
+    // In 2^-64, and always a little too few.
+    private readonly ulong edgesPerPs;
 
     internal const int FractionBits = 24;
 }

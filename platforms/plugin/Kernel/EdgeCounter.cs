@@ -6,11 +6,19 @@ namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 public sealed class EdgeCounter(Mote mote, Clock clock)
 {
     // As Clock.EdgeAt, now.
-    public long Edge => Present.edge;
+    public long Edge
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Present.edge;
+    }
 
     public long EdgeTime => Present.edgeTime;
 
-    public long NextEdgeTime => Present.nextEdgeTime;
+    public long NextEdgeTime
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Present.nextEdgeTime;
+    }
 
     private EdgeCounter Present
     {

@@ -29,11 +29,26 @@ public sealed partial class Ledger
         return load;
     }
 
+    // Every sleep and wake comes here, and most lead where they did the last time.
     public void SetMode(in CpuMode mode)
     {
-        ref readonly var now = ref State;
-        var isNew = mode.Name != now.Cpu;
-        Enter(now with { Cpu = mode.Name, Loads = now.Loads & ~modeLoads | mode.Loads, ClockHz = mode.ClockHz });
+        var from = index;
+        ref readonly var now = ref states[from];
+        ref readonly var guess = ref states[now.AfterMode].State;
+        var (isNew, loads) = (mode.Name != now.State.Cpu, now.State.Loads & ~modeLoads | mode.Loads);
+        if(!isNew && loads == now.State.Loads && mode.ClockHz == now.State.ClockHz)
+        {
+            return;
+        }
+        if(ReferenceEquals(mode.Name, guess.Cpu) && loads == guess.Loads && mode.ClockHz == guess.ClockHz)
+        {
+            MoveTo(now.AfterMode, isNew);
+        }
+        else
+        {
+            Enter(now.State with { Cpu = mode.Name, Loads = loads, ClockHz = mode.ClockHz });
+            states[from].AfterMode = index;
+        }
         if(isNew)
         {
             Sleeps.Begin(mode.Blockers);

@@ -1,3 +1,6 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // Exact time per power state, for the measured run and for each phase.
@@ -49,7 +52,7 @@ public sealed partial class Ledger
         set => Enter(State with { Accelerator = value });
     }
 
-    public ref readonly PowerState State => ref states[index];
+    public ref readonly PowerState State => ref states[index].State;
 
     // Of the joint state.
     public long StateChanges { get; private set; }
@@ -83,7 +86,7 @@ public sealed partial class Ledger
 
     // The time in one of States from the start of the simulation until `time`, which is now.
     internal long TotalNs(int state, long time) =>
-        totalsNs[state] + (state == index ? Math.Max(0, time / Ps.Nanosecond - settledNs) : 0);
+        states[state].TotalNs + (state == index ? Math.Max(0, time / Ps.Nanosecond - settledNs) : 0);
 
     internal long[] TotalsNs(long time) => [.. Enumerable.Range(0, States.Count).Select(i => TotalNs(i, time))];
 
@@ -111,34 +114,40 @@ public sealed partial class Ledger
         {
             return;
         }
-        Settle(mote.Now);
-        StateChanges += isJoint ? 1 : 0;
         var found = states.Find(index, next);
-        index = found < 0 ? states.Add(next) : found;
+        MoveTo(found < 0 ? states.Add(next) : found, isJoint);
         if(found < 0)
         {
-            Array.Resize(ref totalsNs, States.Count);
             NoteLoads();
         }
+    }
+
+    private void MoveTo(int state, bool isJoint)
+    {
+        Settle(mote.Now);
+        StateChanges += isJoint ? 1 : 0;
+        index = state;
         mote.Core?.Profile?.Enter();
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Settle(long time)
     {
         // An alarm may be dated a few cycles before the end of the instruction that it interrupts.
-        var ns = time / Ps.Nanosecond;
-        if(ns <= settledNs)
+        var ns = (long)((ulong)time / Ps.Nanosecond);
+        var spent = ns - settledNs;
+        if(spent <= 0)
         {
             return;
         }
-        totalsNs[index] += ns - settledNs;
-        foreach(var phase in openPhases)
+        states[index].TotalNs += spent;
+        foreach(var phase in CollectionsMarshal.AsSpan(openPhases))
         {
-            phase.Add(index, ns - settledNs);
+            phase.Add(index, spent);
         }
         if(Run.IsOpen)
         {
-            Sleeps.Add(index, ns - settledNs);
+            Sleeps.Add(index, spent);
         }
         Timeline.Add(settledNs, ns, index, Run.IsOpen);
         settledNs = ns;
@@ -147,7 +156,6 @@ public sealed partial class Ledger
     private readonly Mote mote;
     private readonly StateIndex states = new();
     private readonly List<Phase> openPhases = [];
-    private long[] totalsNs = [0];
     private long settledNs;
     private int index;
 }

@@ -60,15 +60,13 @@ public partial class Mote : IPeripheral
     // That changes no result. Set it before the mote starts.
     public bool FastPaths { get; set; } = true;
 
-    public long Now
-    {
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => executing ? Core.TimeOf(Core.Cycles) : now;
-    }
-
     public MoteCore Core { get; internal set; }
 
-    public MoteBus Bus => bus ??= new MoteBus(this, machine.SystemBus);
+    public MoteBus Bus
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => bus ??= new MoteBus(this, machine.SystemBus);
+    }
 
     public Ledger Power { get; }
 
@@ -99,78 +97,7 @@ public partial class Mote : IPeripheral
         Reschedule();
     }
 
-    // Runs the core and the alarms in order of time, until the next of either is at Horizon or later.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    internal void Run()
-    {
-        while(true)
-        {
-            var alarm = alarms?.Time ?? Ps.Never;
-            var until = Math.Min(alarm, Horizon);
-            if(!Core.Asleep && Core.Now < until)
-            {
-                executing = true;
-                runningUntil = until;
-                Core.RunUntil(until);
-                executing = false;
-                now = Core.Now;
-            }
-            else if(alarm < Horizon && (alarm <= OthersAt || !alarms.AwaitsOthers))
-            {
-                var due = alarms;
-                due.Cancel();
-                now = alarm;
-                due.Action();
-            }
-            else
-            {
-                return;
-            }
-        }
-    }
-
-    internal void LowerHorizon(long time)
-    {
-        Horizon = Math.Min(Horizon, time);
-        YieldBefore(time);
-    }
-
-    internal void Enqueue(Alarm alarm)
-    {
-        ref var link = ref alarms;
-        while(link != null && (link.Time < alarm.Time || (link.Time == alarm.Time && link.Rank <= alarm.Rank)))
-        {
-            link = ref link.Next;
-        }
-        (alarm.Next, link) = (link, alarm);
-        YieldBefore(alarm.Time);
-        Reschedule();
-    }
-
-    internal void Dequeue(Alarm alarm)
-    {
-        ref var link = ref alarms;
-        while(link != alarm)
-        {
-            link = ref link.Next;
-        }
-        link = alarm.Next;
-    }
-
-    internal void Reschedule() => scheduler?.Reschedule(this);
-
     internal bool HasStarted => scheduler != null;
-
-    // The earliest time at which this mote may do anything.
-    internal long NextEvent => Math.Min(alarms?.Time ?? Ps.Never, Core.Asleep ? Ps.Never : Core.Now);
-
-    internal long Horizon { get; set; }
-
-    // The earliest next event of any other mote.
-    internal long OthersAt { get; set; }
-
-    // Among the scheduler's motes.
-    internal int Index { get; set; }
 
     internal List<(int Id, double Loss)> Links { get; } = [];
 
@@ -189,21 +116,10 @@ public partial class Mote : IPeripheral
         }
     }
 
-    private void YieldBefore(long time)
-    {
-        if(executing && time < runningUntil)
-        {
-            Core.StopBy(runningUntil = time);
-        }
-    }
-
     private readonly IMachine machine;
     private readonly HashSet<string> warned = [];
     private Scheduler scheduler;
     private MoteBus bus;
-    private Alarm alarms;
-    private long now, runningUntil;
-    private bool executing;
 
     private const int MaxWarnings = 50;
 }

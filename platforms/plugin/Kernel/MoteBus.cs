@@ -22,15 +22,25 @@ public sealed class MoteBus
             {
                 SteadyFor = Math.Min(SteadyFor, until - mote.Now);
             }
-            region.Use(address);
+            region.ClockAt(address)?.Use();
             return region.Peripheral.Read(offset, size);
         }
-        var value = 0u;
-        for(var i = 0; i < size; i++)
+        MemoryUsed?.Invoke(address, size);
+        var bytes = region.Bytes.AsSpan((int)offset, size);
+        return size == 1 ? bytes[0] : size == 2 ? BitConverter.ToUInt16(bytes) : BitConverter.ToUInt32(bytes);
+    }
+
+    // The same, but quicker, for an aligned address while nothing is watched.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public uint ReadRegister(uint address, int size)
+    {
+        ref var known = ref Recent(address);
+        if(known.Address != address && !TryLocate(address, ref known))
         {
-            value |= (uint)region.Bytes[offset + i] << 8 * i;
+            return Read(address, size);
         }
-        return value;
+        known.Clock?.Use();
+        return known.Peripheral.Read(known.Offset, size);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -46,15 +56,31 @@ public sealed class MoteBus
         var offset = address - region.Start + region.Offset;
         if(region.Bytes == null)
         {
-            region.Use(address);
+            region.ClockAt(address)?.Use();
             region.Peripheral.Write(offset, size, value);
             return;
         }
+        MemoryUsed?.Invoke(address, size);
         for(var i = 0; i < size; i++)
         {
             region.Bytes[offset + i] = (byte)(value >> 8 * i);
         }
         MemoryWritten?.Invoke(address, size);
+    }
+
+    // The same, but quicker, for an aligned address.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void WriteRegister(uint address, int size, uint value)
+    {
+        ref var known = ref Recent(address);
+        if(known.Address != address && !TryLocate(address, ref known))
+        {
+            Write(address, size, value);
+            return;
+        }
+        SteadyFor = 0;
+        known.Clock?.Use();
+        known.Peripheral.Write(known.Offset, size, value);
     }
 
     // As MotePeripheral.SteadyUntil. Memory changes only when it is written.
@@ -68,6 +94,13 @@ public sealed class MoteBus
     public Counting? CountingAt(uint address, int size) => Find(address, size) is { } region
         ? region.Peripheral?.CountingAt(address - region.Start + region.Offset, size)
         : null;
+
+    public Alarm AnswerTo(uint address) =>
+        Find(address) is { } region ? region.Peripheral?.AnswerTo(address - region.Start + region.Offset) : null;
+
+    // An alarm from AnswerTo has rung. It has left the registers as they were before the question. The same question
+    // would take as many cycles again, and would only write the same to memory, if that came before `steadyUntil`.
+    public void Answer(long steadyUntil) => (AnsweredAt, AnswerSteadyFor) = (mote.Core.Cycles, steadyUntil - mote.Now);
 
     // The read that has just been made is the only one since Watch, and only those of its bits matter.
     public void WatchOnly(uint address, uint bits)
@@ -103,6 +136,7 @@ public sealed class MoteBus
         {
             (region.Clocks ??= new Load[region.Size / PageBytes + 1])[(page - region.Start) / PageBytes] = clock;
             clock.IsWatched = true;
+            Array.Clear(registers);
         }
     }
 
@@ -110,7 +144,7 @@ public sealed class MoteBus
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Region Find(uint address, int size = 1)
     {
-        ref var known = ref recent[(address / PageBytes ^ address / GroupBytes) % RecentPages];
+        ref var known = ref recent[address / GroupBytes * Mixer >> 32 - RecentBits];
         return known is not null && known.Holds(address, size) ? known : known = Search(address, size);
     }
 
@@ -121,10 +155,22 @@ public sealed class MoteBus
     // or a read with no promise, and peripherals are then no longer asked.
     public long SteadyFor { get; set; }
 
+    // A peripheral may set it as a word is read. Until then, or until the next write or alarm, reading that word again
+    // gives the same and does nothing, whatever else is read meanwhile. Compiled code then does not ask.
+    public long HeldUntil { get; set; }
+
     // The core's Cycles at the latest Watch.
     public long WatchedFrom { get; private set; }
 
-    // With the address and the size of each write to memory that goes through this bus.
+    // The core's Cycles at the latest Answer, and for how long that holds.
+    public long AnsweredAt { get; private set; } = long.MinValue;
+
+    public long AnswerSteadyFor { get; set; }
+
+    // With the address and the size of each access to memory that goes through this bus, before it. Usually null.
+    public Action<uint, int> MemoryUsed { get; set; }
+
+    // The same after each write.
     public Action<uint, int> MemoryWritten { get; set; }
 
     // Either Bytes or Peripheral is set. Start is at Offset within it.
@@ -133,7 +179,8 @@ public sealed class MoteBus
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool Holds(uint address, int size) => (ulong)(address - Start) + (ulong)size <= Size;
 
-        public void Use(uint address) => Clocks?[(address - Start) / PageBytes]?.Use();
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Load ClockAt(uint address) => Clocks?[(address - Start) / PageBytes];
 
         internal Load[] Clocks;
     }
@@ -158,6 +205,19 @@ public sealed class MoteBus
         mote.Missing($"{verb} address 0x{address:X}, where nothing is modelled");
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private ref Register Recent(uint address) => ref registers[address * Mixer >> 32 - RegisterBits];
+
+    private bool TryLocate(uint address, ref Register found)
+    {
+        if(Find(address, sizeof(uint)) is not { Peripheral: not null } region)
+        {
+            return false;
+        }
+        found = new(address, address - region.Start + region.Offset, region.Peripheral, region.ClockAt(address));
+        return true;
+    }
+
     private Region Search(uint address, int size)
     {
         var (low, high) = (0, regions.Length - 1);
@@ -173,7 +233,13 @@ public sealed class MoteBus
     private readonly Region[] regions;
 
     // The region that was last used in each of some parts of pages. Small blocks may share a page.
-    private readonly Region[] recent = new Region[RecentPages];
+    private readonly Region[] recent = new Region[1 << RecentBits];
 
-    private const uint PageBytes = 4096, GroupBytes = 64, RecentPages = 256;
+    // The same for single registers. None has address 0.
+    private readonly Register[] registers = new Register[1 << RegisterBits];
+
+    private const uint PageBytes = 4096, GroupBytes = 64, Mixer = 0x9E3779B1;
+    private const int RecentBits = 8, RegisterBits = 7;
+
+    private readonly record struct Register(uint Address, uint Offset, MotePeripheral Peripheral, Load Clock);
 }

@@ -98,6 +98,14 @@ public abstract class MoteCore : IPeripheral
         Execute();
     }
 
+    // Moves the end of Execute, unless it was to come for another reason than the time `from`.
+    internal bool TryGoOn(long from, long to)
+    {
+        var goesOn = StopAt == CycleAt(from) && Cycles < callCycle;
+        StopAt = goesOn ? Math.Min(CycleAt(to), callCycle) : StopAt;
+        return goesOn;
+    }
+
     // Calls `action` between two instructions, once the core has counted that many cycles. It replaces any other.
     internal void CallAt(long cycle, Action action)
     {

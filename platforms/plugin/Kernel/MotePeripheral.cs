@@ -27,6 +27,10 @@ public abstract class MotePeripheral : IBytePeripheral, IWordPeripheral, IDouble
     // it has read. For that long, what the timer's other registers promised since must hold although this one counts.
     public virtual Counting? CountingAt(uint offset, int size) => null;
 
+    // Lets a core skip a loop that asks a question again and again, by writing that register. The write sets the alarm
+    // that this returns, and does nothing else that lasts beyond it. The alarm tells MoteBus.Answer.
+    public virtual Alarm AnswerTo(uint offset) => null;
+
     // The answer for a register whose read takes something, such as a FIFO's, or that may change at any time.
     public const long Unsteady = 0;
 
@@ -53,6 +57,13 @@ public abstract class MotePeripheral : IBytePeripheral, IWordPeripheral, IDouble
     {
         Mote.Missing($"used register 0x{offset:X} of {GetType().Name}, which is not modelled");
         return 0;
+    }
+
+    // Returns the value of the word that is being read, with the promise of MoteBus.HeldUntil.
+    protected uint Held(uint value, long until = Ps.Never)
+    {
+        Mote.Bus.HeldUntil = until;
+        return value;
     }
 
     // For SteadyUntil: a time at which something changes, or Ps.Never if that has come.

@@ -1,16 +1,33 @@
+using System.Runtime.CompilerServices;
+
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // The time in each power state for equal slices of a run. Slices are joined in pairs as the run grows,
 // so a run of any length takes the same memory.
 internal sealed class Overview(long startNs)
 {
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Add(long fromNs, long toNs, int state)
     {
         if(toNs <= lastEndNs && state < last.Length)
         {
             last[state] += toNs - fromNs;
-            return;
         }
+        else
+        {
+            Spread(fromNs, toNs, state);
+        }
+    }
+
+    public long StartNs { get; } = startNs;
+
+    public long StepNs { get; private set; } = FirstStepNs;
+
+    // Each has the nanoseconds by the state's index, and may end before the states that it lacks.
+    public List<long[]> Slices { get; } = [];
+
+    private void Spread(long fromNs, long toNs, int state)
+    {
         while(toNs - StartNs > MaxSlices * StepNs)
         {
             JoinPairs();
@@ -29,13 +46,6 @@ internal sealed class Overview(long startNs)
             fromNs = untilNs;
         }
     }
-
-    public long StartNs { get; } = startNs;
-
-    public long StepNs { get; private set; } = FirstStepNs;
-
-    // Each has the nanoseconds by the state's index, and may end before the states that it lacks.
-    public List<long[]> Slices { get; } = [];
 
     private static long[] Widened(long[] times, int length)
     {

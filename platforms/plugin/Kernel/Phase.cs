@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
 // The totals of a part of the firmware's work, over all the times that it was entered.
@@ -23,6 +25,7 @@ public sealed class Phase
         Marked?.Invoke(open);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Add(int state, long ns)
     {
         if(state >= times.Length)

@@ -6,6 +6,7 @@ namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 // Steps every mote on one thread, always the one that is furthest behind, and skips over sleep.
 // A radio needs its turnaround time before its first bit is on the air, so nothing that one mote does
 // can reach another sooner. A mote may therefore run that far past the next event of all the others.
+// One that only goes round a polling loop has its next event where that may end.
 // No result depends on the order in which the motes run, and so none on where a run is paused.
 public sealed class Scheduler
 {
@@ -25,32 +26,35 @@ public sealed class Scheduler
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void RunUntil(long time)
     {
-        end = Math.Max(time, Now);
+        End = Math.Max(time, Now);
         try
         {
-            while(due[0] < end)
+            while(due[0] < End)
             {
-                running = motes[queue[0]];
-                running.OthersAt = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
-                running.Horizon = Reach(running.OthersAt);
-                running.Run();
-                Place(running);
+                var mote = motes[running = queue[0]];
+                mote.OthersAt = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
+                (mote.Horizon, mote.IsRunning) = (Reach(mote.OthersAt), true);
+                mote.Run();
+                mote.IsRunning = false;
+                Place(mote);
             }
         }
         catch(Exception error)
         {
-            var fault = error as MoteFault;
-            var text = fault?.Message ?? $"broke the simulator ({error.GetType().Name}: {error.Message})";
-            Fault = new Incident(running.Id, end = running.Now, fault?.Pc ?? running.Core.Pc, text, fault?.Address);
+            Fail(motes[running], error);
         }
-        (running, Now) = (null, end);
+        (running, Now) = (None, End);
     }
 
     // Brings the end of RunUntil forward.
     public void StopAt(long time)
     {
-        end = Math.Min(end, time);
-        running?.LowerHorizon(end);
+        End = Math.Min(End, time);
+        Running?.LowerHorizon(End);
+        foreach(var mote in motes)
+        {
+            mote.Rouse(End - 1);
+        }
     }
 
     // The earliest time that no mote has passed, when the running one is at `time`.
@@ -62,23 +66,39 @@ public sealed class Scheduler
     // What ended the run early, or null.
     public Incident Fault { get; private set; }
 
+    // Of the present RunUntil.
+    internal long End { get; private set; }
+
     // A mote has something to do sooner than the queue knew.
     internal void Reschedule(Mote mote)
     {
-        if(mote == running || mote.NextEvent >= due[places[mote.Index]])
+        if(mote.NextEvent >= due[places[mote.Index]])
         {
             return;
         }
-        if(running != null)
+        if(Running is { } other)
         {
-            running.OthersAt = Math.Min(running.OthersAt, mote.NextEvent);
-            running.LowerHorizon(Reach(mote.NextEvent));
+            other.OthersAt = Math.Min(other.OthersAt, mote.NextEvent);
+            other.LowerHorizon(Reach(mote.NextEvent));
         }
         Place(mote);
     }
 
+    // An idle mote may be far behind, and is brought up to the fault.
+    private void Fail(Mote failed, Exception error)
+    {
+        var fault = error as MoteFault;
+        var text = fault?.Message ?? $"broke the simulator ({error.GetType().Name}: {error.Message})";
+        Fault = new Incident(failed.Id, End = failed.Now, fault?.Pc ?? failed.Core.Pc, text, fault?.Address);
+        foreach(var mote in motes.Where(mote => mote.IsIdle))
+        {
+            mote.Horizon = Math.Min(End, mote.NextEvent);
+            mote.Run();
+        }
+    }
+
     // The earliest that something done at `time` can matter to another mote.
-    private long Reach(long time) => time >= end - medium.Lookahead ? end : time + medium.Lookahead;
+    private long Reach(long time) => time >= End - medium.Lookahead ? End : time + medium.Lookahead;
 
     // Moves a mote to its place in the binary heap.
     private void Place(Mote mote)
@@ -108,6 +128,8 @@ public sealed class Scheduler
         return from;
     }
 
+    private Mote Running => running == None ? null : motes[running];
+
     private readonly Medium medium;
     private readonly Mote[] motes;
 
@@ -115,6 +137,7 @@ public sealed class Scheduler
     private readonly int[] queue, places;
     private readonly long[] due;
 
-    private Mote running;
-    private long end;
+    private int running = None;
+
+    private const int None = -1;
 }

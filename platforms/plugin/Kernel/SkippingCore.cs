@@ -61,8 +61,11 @@ public abstract class SkippingCore : MoteCore
     // Whether the next instruction runs now, with no interrupt and no alarm before it.
     protected abstract bool GoesOn { get; }
 
+    // The cycle of something that the core itself is to do, and that the mote's alarms do not know of.
+    protected long OwnEventAt = long.MaxValue;
+
     // The cycle by which something else may happen.
-    protected virtual long RunsUntil => StopAt;
+    protected long RunsUntil => Math.Min(StopAt, OwnEventAt);
 
     protected abstract byte[] RamBytes { get; }
 
@@ -106,11 +109,12 @@ public abstract class SkippingCore : MoteCore
 
     private long Repeat(ref LoopRecord loop, long most, bool endsWithRealPass)
     {
-        var (period, passes) = (Cycles - began, 0L);
+        var (period, passes, sure) = (Cycles - began, 0L, 0L);
         if(most > 0)
         {
-            var end = Math.Min(RunsUntil, CycleAt(Math.Min(steadyUntil, Now + LongestSkip)));
-            passes = Math.Clamp((end - 1 - Cycles) / period - (endsWithRealPass ? 1 : 0), 0, most);
+            var (end, kept) = (CycleAt(Math.Min(steadyUntil, Now + LongestSkip)), endsWithRealPass ? 1 : 0);
+            sure = Math.Min((Math.Min(end, OwnEventAt) - 1 - Cycles) / period, most) * period + Cycles;
+            passes = Math.Clamp((Math.Min(end, RunsUntil) - 1 - Cycles) / period - kept, 0, most);
             Profile?.Step(Pc);
         }
         if(passes == 0 || Profile?.RepeatPass(passes) == false)
@@ -120,7 +124,8 @@ public abstract class SkippingCore : MoteCore
         }
         Cycles += passes * period;
         SkippedCycles += passes * period;
-        loop.Note(wasWorthIt: passes * (steps + ReadCost * reads) >= TryCost + WatchedCost * (steps + reads));
+        var isIdle = most > 0 && sure > StopAt && Mote.Idle(TimeOf(sure));
+        loop.Note(isIdle || passes * (steps + ReadCost * reads) >= TryCost + WatchedCost * (steps + reads));
         return passes;
     }
 

@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Text.Json;
 
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
@@ -34,6 +35,7 @@ public sealed class SleepLog(Mote mote)
     }
 
     // Measured time has passed in the power state with that index.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Add(int state, long ns)
     {
         if(current != null)

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
 
@@ -9,17 +8,21 @@ internal sealed class StateIndex
     // The number of a state that follows the one numbered `from`, or -1 if it is new.
     public int Find(int from, in PowerState state)
     {
-        if(Follower(from, state) is var known and >= 0)
+        ref var followers = ref entries[from].Followers;
+        foreach(var number in followers)
         {
-            return known;
+            if(IsSame(entries[number].State, state))
+            {
+                return number;
+            }
         }
         if(!numbers.TryGetValue(state, out var found))
         {
             return -1;
         }
-        if(followers[from].Length < MostFollowers)
+        if(followers.Length < MostFollowers)
         {
-            followers[from] = [.. followers[from], found];
+            followers = [.. followers, found];
         }
         return found;
     }
@@ -31,40 +34,44 @@ internal sealed class StateIndex
             throw new MoteFault($"went through more than {Most} combinations of power states, clocks and loads, "
                 + "which is more than can be recorded. Name fewer `devices`");
         }
+        if(States.Count == entries.Length)
+        {
+            Array.Resize(ref entries, 2 * entries.Length);
+        }
+        entries[States.Count] = new Entry { State = state, Followers = [], AfterMode = States.Count };
         numbers[state] = States.Count;
         States.Add(state);
-        followers.Add([]);
         return States.Count - 1;
     }
 
-    public ref readonly PowerState this[int number]
+    public ref Entry this[int number]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => ref CollectionsMarshal.AsSpan(States)[number];
+        get => ref entries[number];
     }
 
     public List<PowerState> States { get; } = [];
 
+    public struct Entry
+    {
+        public PowerState State;
+        public int[] Followers;
+
+        // The ledger's: the time in it, and the state to which the CPU last went from it.
+        public long TotalNs;
+        public int AfterMode;
+    }
+
     // Few states follow any one, and their names are nearly always the very same strings, which is quicker to see
     // than that two strings differ.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private int Follower(int from, in PowerState state)
-    {
-        foreach(var number in followers[from])
-        {
-            ref readonly var other = ref this[number];
-            if(ReferenceEquals(other.Cpu, state.Cpu) && other.Loads == state.Loads
-                && ReferenceEquals(other.Radio, state.Radio) && ReferenceEquals(other.Accelerator, state.Accelerator)
-                && other.TxDbm == state.TxDbm && other.ClockHz == state.ClockHz)
-            {
-                return number;
-            }
-        }
-        return -1;
-    }
+    private static bool IsSame(in PowerState one, in PowerState other) =>
+        ReferenceEquals(one.Cpu, other.Cpu) && one.Loads == other.Loads
+        && ReferenceEquals(one.Radio, other.Radio) && ReferenceEquals(one.Accelerator, other.Accelerator)
+        && one.TxDbm == other.TxDbm && one.ClockHz == other.ClockHz;
 
     private readonly Dictionary<PowerState, int> numbers = [];
-    private readonly List<int[]> followers = [];
+    private Entry[] entries = new Entry[8];
 
     private const int Most = 4096, MostFollowers = 12;
 }

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Text.Json;
 
 namespace Antmicro.Renode.Peripherals.Motes.Kernel;
@@ -10,26 +11,16 @@ internal sealed class Timeline
     public void KeepBetween(long fromNs, long toNs, int mostChanges) =>
         (window, this.mostChanges) = ((fromNs, toNs), mostChanges);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Add(long fromNs, long toNs, int state, bool isMeasured)
     {
-        if(window is { } kept)
+        if(!isFull)
         {
-            if(toNs > kept.FromNs && fromNs < kept.ToNs && changes.Count < mostChanges)
-            {
-                Keep(Math.Max(fromNs, kept.FromNs), Math.Min(toNs, kept.ToNs), state);
-            }
-            if(isMeasured)
-            {
-                (overview ??= new Overview(fromNs)).Add(fromNs, toNs, state);
-            }
+            KeepPart(fromNs, toNs, state, isMeasured);
         }
-        else if(isMeasured && changes.Count < mostChanges)
+        if(isMeasured)
         {
-            Keep(fromNs, toNs, state);
-        }
-        else if(isMeasured)
-        {
-            (overview ??= OverviewSoFar()).Add(fromNs, toNs, state);
+            overview?.Add(fromNs, toNs, state);
         }
     }
 
@@ -61,6 +52,26 @@ internal sealed class Timeline
         json.WriteEndArray();
     }
 
+    private void KeepPart(long fromNs, long toNs, int state, bool isMeasured)
+    {
+        if(window is { } kept)
+        {
+            if(toNs > kept.FromNs && fromNs < kept.ToNs && changes.Count < mostChanges)
+            {
+                Keep(Math.Max(fromNs, kept.FromNs), Math.Min(toNs, kept.ToNs), state);
+            }
+            overview ??= isMeasured ? new Overview(fromNs) : null;
+        }
+        else if(isMeasured && changes.Count < mostChanges)
+        {
+            Keep(fromNs, toNs, state);
+        }
+        else if(isMeasured)
+        {
+            (overview, isFull) = (OverviewSoFar(), true);
+        }
+    }
+
     private void Keep(long fromNs, long toNs, int state)
     {
         if(changes.Count == 0 || changes[^1].State != state)
@@ -86,4 +97,5 @@ internal sealed class Timeline
     private int mostChanges = 20_000;
     private (long FromNs, long ToNs)? window;
     private Overview overview;
+    private bool isFull;
 }

@@ -12,6 +12,17 @@ public sealed class Msp430ClockLine
         mote.LostPower += () => Gate(false);
     }
 
+    // A module's choice of a line, or of none. A line that nothing has chosen tells nobody of its changes.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Choose(ref Msp430ClockLine chosen, Msp430ClockLine line)
+    {
+        if(line != chosen)
+        {
+            chosen?.users -= 1;
+            (chosen = line)?.users += 1;
+        }
+    }
+
     public void Tune(double hz)
     {
         if(hz != clock.Hz)
@@ -20,6 +31,7 @@ public sealed class Msp430ClockLine
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Gate(bool runs)
     {
         if(runs != Runs)
@@ -49,10 +61,14 @@ public sealed class Msp430ClockLine
         edgesBefore = EdgeAt(now);
         clock = next.From(now);
         Runs = runs;
-        Changed?.Invoke(this);
+        if(users > 0)
+        {
+            Changed?.Invoke(this);
+        }
     }
 
     private readonly Mote mote;
     private Clock clock = new(1);
     private long edgesBefore;
+    private int users;
 }

@@ -151,15 +151,30 @@ internal sealed unsafe partial class Msp430Compiler
         }
     }
 
-    // Puts the source in Msp430State.Value, with no word to the core if that holds the register.
-    private void ReadModule()
+    // Puts a module's register in Msp430State.Value, with no word to the core if that is shown or held.
+    private void ReadModule(Msp430Operand register)
     {
-        if(it.Bytes == 1)
+        var address = register.Value & Alignment;
+        if(it.Bytes == 1 && address >= WordModulesStart)
         {
-            AccessModule(Reasons.ReadsByte, it.Source);
+            AccessModule(Reasons.ReadsByte, register);
             return;
         }
-        x.Do(Alu.Cmp, Field(Msp430State.HeldRegisterAt), it.Source.Value);
+        x.Move(Reg.Rax, Field(Msp430State.ShownAt + sizeof(uint) * (int)address));
+        x.Test(Reg.Rax, Reg.Rax);
+        x.Load(Reg.Rax, Reg.Rax, address < WordModulesStart ? 1 : 2);
+        x.Move(Value, Reg.Rax);
+        var isShown = x.JumpIf(When.Negative);
+        var isHeld = it.Bytes == 1 ? isShown : ReadIfHeld(register);
+        AccessModule(Reasons.ReadsByte, register);
+        Assembler.Aim(isShown, x.Here);
+        Assembler.Aim(isHeld, x.Here);
+    }
+
+    // Returns the jump that is taken if it is.
+    private nint ReadIfHeld(Msp430Operand register)
+    {
+        x.Do(Alu.Cmp, Field(Msp430State.HeldRegisterAt), register.Value);
         var isOther = x.JumpIf(When.NotEqual);
         x.Move(Reg.Rax, Field(Msp430State.HeldValueAt));
         x.Move(Value, Reg.Rax);
@@ -168,8 +183,7 @@ internal sealed unsafe partial class Msp430Compiler
         x.Do(Alu.Cmp, Cycles, Reg.Rax, 8);
         var isHeld = x.JumpIf(When.Less);
         Assembler.Aim(isOther, x.Here);
-        AccessModule(Reasons.ReadsByte, it.Source);
-        Assembler.Aim(isHeld, x.Here);
+        return isHeld;
     }
 
     // Returns to the core, which makes the access and comes back here. Only what is in Msp430State lasts.

@@ -30,7 +30,7 @@ internal sealed unsafe partial class Msp430Compiler
         if(it.Form == Msp430Form.ReadModule)
         {
             CheckTarget();
-            ReadModule();
+            ReadModule(it.Source);
             Locate(it.Target, TargetAddress, checks: false);
             x.Move(Reg.Rcx, Value);
             LoadTarget();
@@ -41,7 +41,7 @@ internal sealed unsafe partial class Msp430Compiler
         CheckSource();
         if(it.Op != Msp430Op.Mov)
         {
-            AccessModule(Reasons.ReadsByte, it.Target);
+            ReadModule(it.Target);
             Locate(it.Source, SourceAddress, checks: false);
             x.Move(Reg.Rax, Value);
         }

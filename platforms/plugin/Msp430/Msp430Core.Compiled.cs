@@ -28,6 +28,12 @@ public unsafe partial class Msp430Core
 
     public void Release() => state.HeldUntil = 0;
 
+    // Until its module says otherwise, a read of that register gives that value and has no effect. Compiled code then
+    // does not ask. It is a byte below Msp430Memory.WordModulesStart, and a word from there on.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Show(uint register, uint value, bool isPlain = true) =>
+        state.Shown[register] = isPlain ? value | 1u << 31 : 0;
+
     // The instruction at the PC is in flash, and the profile knows of it. Runs it, and maybe many more.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void RunFast()
@@ -60,8 +66,7 @@ public unsafe partial class Msp430Core
             for(var block = code.Blocks[pc / 2]; ; block = code.Start + state.Site)
             {
                 // The arguments arrive in the host's registers that Msp430Compiler names.
-                var run =
-                    (delegate* unmanaged[SuppressGCTransition]<void*, void*, nint, nint, long, void*, uint>)block;
+                var run = (delegate*<void*, void*, nint, nint, long, void*, uint>)block;
                 exit = new Msp430Exit(run(shared, lower - Msp430Memory.LowerStart, 0, 0, Cycles - limit, cursor));
                 (Cycles, pc) = (limit + state.Cycles, exit.Pc);
                 if(exit.Reason <= Msp430Exit.Reasons.ReadsWord)
@@ -81,7 +86,7 @@ public unsafe partial class Msp430Core
                 {
                     break;
                 }
-                if(StopAt < limit || soonAt < limit || MustInterrupt)
+                if(StopAt < limit || OwnEventAt < limit || MustInterrupt)
                 {
                     limit = state.Limit = MustInterrupt ? Cycles : Math.Max(Cycles, RunsUntil);
                 }

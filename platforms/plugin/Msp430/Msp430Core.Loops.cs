@@ -19,8 +19,6 @@ public unsafe partial class Msp430Core
 
     protected sealed override bool GoesOn => Cycles < RunsUntil && !(MustInterrupt && !defersInterrupt);
 
-    protected sealed override long RunsUntil => Math.Min(StopAt, soonAt);
-
     protected sealed override byte[] RamBytes => Memory.Lower;
 
     private void NoteStore(uint address, int bytes, uint value)

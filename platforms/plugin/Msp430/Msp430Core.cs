@@ -66,15 +66,15 @@ public unsafe partial class Msp430Core : SkippingCore
     // one such alarm itself, which is far quicker than stopping for it. False if it cannot take this one.
     public bool RingAfter(Alarm alarm, long cycles)
     {
-        if(Asleep || soonAt != Never)
+        if(Asleep || OwnEventAt != Never)
         {
             return false;
         }
-        (soon, soonAt) = (alarm, Cycles + cycles);
+        (soon, OwnEventAt) = (alarm, Cycles + cycles);
         return true;
     }
 
-    public void Dismiss(Alarm alarm) => soonAt = alarm == soon ? Never : soonAt;
+    public void Dismiss(Alarm alarm) => OwnEventAt = alarm == soon ? Never : OwnEventAt;
 
     // Monitor: chooses the cycle table, before the mote starts.
     public string Timing
@@ -132,7 +132,7 @@ public unsafe partial class Msp430Core : SkippingCore
         {
             state.Registers[i] = 0;
         }
-        (state.Mode, soonAt) = (0, Never);
+        (state.Mode, OwnEventAt) = (0, Never);
     }
 
     protected internal sealed override void SetStackWindow(uint floor, uint ceiling)
@@ -151,7 +151,7 @@ public unsafe partial class Msp430Core : SkippingCore
         }
         while(Cycles < StopAt)
         {
-            if(Cycles >= soonAt)
+            if(Cycles >= OwnEventAt)
             {
                 Dismiss(soon);
                 soon.Action();
@@ -416,10 +416,10 @@ public unsafe partial class Msp430Core : SkippingCore
         if((state.Mode & CPUOFF) != 0 && !MustInterrupt)
         {
             Draw.Sleep(state.Mode);
-            if(soonAt != Never)
+            if(OwnEventAt != Never)
             {
-                soon.At(Now + (long)((soonAt - Cycles) * Ps.Second / Hz));
-                soonAt = Never;
+                soon.At(Now + (long)((OwnEventAt - Cycles) * Ps.Second / Hz));
+                OwnEventAt = Never;
             }
             Sleep();
         }
@@ -499,8 +499,9 @@ public unsafe partial class Msp430Core : SkippingCore
     private uint pc, entry, next;
     private uint stackFloor, stackSpan = uint.MaxValue, idAt = NoAddress;
     private bool defersInterrupt, isInRam;
+
+    // It rings at OwnEventAt.
     private Alarm soon;
-    private long soonAt = Never;
 
     // By SCG1 and SCG0.
     private const uint AllClocksOff = SCG1 | SCG0 | OSCOFF, ModeMask = AllClocksOff | CPUOFF | GIE;

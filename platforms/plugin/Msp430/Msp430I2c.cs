@@ -11,7 +11,7 @@ public sealed class Msp430I2c : Msp430Usci
         Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag,
         int ownAddress) : base(mote, cpu, clocks, flags, address, receiveFlag)
     {
-        bus = mote.Wiring.I2c;
+        (bus, ShowsStatus) = (mote.Wiring.I2c, false);
         onBus = new Alarm(mote, FinishStep);
         cpu.Memory.Map(this, (ownAddress, 4));
     }

@@ -11,7 +11,7 @@ public sealed class Msp430InterruptFlags : MotePeripheral
         params (int Vector, uint Bits)[] lines) : base(mote)
     {
         this.cpu = cpu;
-        this.enableAddress = enableAddress;
+        (this.enableAddress, this.flagAddress) = (enableAddress, flagAddress);
         this.flagsAtReset = flagsAtReset;
         this.lines = lines;
         cpu.Memory.Map(this, (enableAddress, 1), (flagAddress, 1));
@@ -42,6 +42,7 @@ public sealed class Msp430InterruptFlags : MotePeripheral
         var offered = nowFlags & ~flags & ~nowEnabled;
         var changed = (enabled & flags) ^ (nowEnabled & nowFlags);
         (enabled, flags) = (nowEnabled, nowFlags);
+        cpu.Show((uint)flagAddress, flags);
         if(changed != 0)
         {
             foreach(var (vector, bits) in lines)
@@ -56,7 +57,7 @@ public sealed class Msp430InterruptFlags : MotePeripheral
     }
 
     private readonly Msp430Core cpu;
-    private readonly int enableAddress;
+    private readonly int enableAddress, flagAddress;
     private readonly uint flagsAtReset;
     private (int Vector, uint Bits)[] lines;
     private uint enabled, flags;

@@ -86,6 +86,7 @@ public sealed class Msp430Memory
     public Msp430FlashControl FlashControl { get; set; }
 
     public const uint IE2 = 0x01, ModulesEnd = 0x200, LowerStart = 0x1000, UpperStart = 0x10000, RamStart = 0x1100;
+    public const uint WordModulesStart = 0x100;
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private uint ReadMemory(uint address, int size)
@@ -140,8 +141,6 @@ public sealed class Msp430Memory
     private readonly Mote mote;
     private readonly byte[] upper;
     private readonly MotePeripheral[] modules = new MotePeripheral[ModulesEnd];
-
-    private const uint WordModulesStart = 0x100;
 
     // The first 2 KB of RAM also answer here.
     private const uint MirrorStart = 0x200, MirrorSize = 0x800, MirrorEnd = MirrorStart + MirrorSize;

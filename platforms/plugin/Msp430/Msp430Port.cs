@@ -31,6 +31,7 @@ public sealed class Msp430Port : MotePeripheral
     public override void Reset()
     {
         Array.Clear(registers);
+        cpu.Show(addresses[(int)Registers.PxOUT], 0);
         Publish();
     }
 
@@ -55,6 +56,7 @@ public sealed class Msp430Port : MotePeripheral
         var register = RegisterAt(offset);
         var newBits = value & ~this[register];
         registers[(int)register] = value;
+        cpu.Show(offset, value, isPlain: register == Registers.PxOUT);
         Publish();
         if(register == Registers.PxIE)
         {

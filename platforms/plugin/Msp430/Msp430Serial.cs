@@ -40,6 +40,11 @@ public abstract class Msp430Serial : MotePeripheral
     // By the user's guide. MSPSim takes eight bits for a byte in any mode.
     protected abstract double PeriodsPerByte { get; }
 
+    // IsBusy may have changed.
+    protected virtual void ShowStatus()
+    {
+    }
+
     protected virtual void Send(byte value)
     {
         var wasBusy = IsBusy;
@@ -101,6 +106,7 @@ public abstract class Msp430Serial : MotePeripheral
             Flags.Set(TransmitFlag, true);
             RingAfter(alarm, Cpu.Table.FollowsMspSim ? 8 * Prescaler + 1 : PeriodsPerByte);
         }
+        ShowStatus();
     }
 
     private readonly Alarm alarm;

@@ -40,8 +40,11 @@ internal unsafe struct Msp430State
     [FieldOffset(HeldRegisterAt)] public uint HeldRegister;
     [FieldOffset(HeldValueAt)] public uint HeldValue;
 
+    // By address: the value of each register that its module shows, with the top bit set. Otherwise 0.
+    [FieldOffset(ShownAt)] public fixed uint Shown[(int)Msp430Memory.ModulesEnd];
+
     // The most used are within reach of a one-byte displacement.
     public const int RegistersAt = 0, AluAt = 64, ModeAt = 68, RequestsAt = 72, StackFloorAt = 76, StackRoomAt = 80;
     public const int ValueAt = 84, SiteAt = 88, CyclesAt = 96, LimitAt = 104, LocksAt = 112, BlocksAt = 120;
-    public const int LoopsAt = 128, HeldUntilAt = 136, HeldRegisterAt = 144, HeldValueAt = 148;
+    public const int LoopsAt = 128, HeldUntilAt = 136, HeldRegisterAt = 144, HeldValueAt = 148, ShownAt = 152;
 }

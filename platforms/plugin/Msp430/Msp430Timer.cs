@@ -1,3 +1,4 @@
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 
@@ -31,10 +32,12 @@ public sealed class Msp430Timer : MotePeripheral
     public override void Reset()
     {
         control = position = captureStep = 0;
-        (source, unchangedUntil) = (null, 0);
+        Msp430ClockLine.Choose(ref source, null);
+        unchangedUntil = 0;
         period = Period;
         Array.Clear(controls);
         Array.Clear(compares);
+        FollowChannels();
         Refresh();
     }
 
@@ -95,6 +98,7 @@ public sealed class Msp430Timer : MotePeripheral
             break;
         default:
             compares[channel] = value;
+            ShowCompare(channel);
             break;
         }
         period = Period;
@@ -160,12 +164,12 @@ public sealed class Msp430Timer : MotePeripheral
     {
         position = (value & TxCLR) != 0 ? 0 : (value & MC) == (control & MC) ? position : Count;
         control = value & ~TxCLR;
-        source = Mode == Stopped ? null : (value & TxSSEL) switch
+        Msp430ClockLine.Choose(ref source, Mode == Stopped ? null : (value & TxSSEL) switch
         {
             TxSSEL_ACLK => clocks.Aclk,
             TxSSEL_SMCLK => clocks.Smclk,
             _ => null,
-        };
+        });
         (countedEdge, unchangedUntil) = (source?.EdgeAt(Mote.Now) ?? 0, 0);
         if(Mode != Stopped && source == null)
         {
@@ -177,6 +181,7 @@ public sealed class Msp430Timer : MotePeripheral
     {
         var before = Input(channel);
         controls[channel] = value & ~CCI;
+        FollowChannels();
         CaptureEdge(channel, before);
         if(channel == controls.Length - 1 && CapturesAclk)
         {
@@ -200,6 +205,23 @@ public sealed class Msp430Timer : MotePeripheral
                 + "Only one edge of ACLK is captured, and none of those inputs");
         }
     }
+
+    // Keeps what follows from the channels' controls, but for their flags.
+    private void FollowChannels()
+    {
+        var capturesAclk = (controls[^1] & (CCIS | CAP)) == (CCIS_B | CAP) && (controls[^1] & CM) != 0;
+        Msp430ClockLine.Choose(ref captured, capturesAclk ? clocks.Aclk : null);
+        interrupting = 0;
+        for(var channel = 0; channel < controls.Length; channel++)
+        {
+            interrupting |= Interrupts(channel) ? 1u << channel : 0;
+            ShowCompare(channel);
+        }
+    }
+
+    // Any read brings a capture of ACLK up to date.
+    private void ShowCompare(int channel) => cpu.Show(address + (uint)Registers.TxR + 2 + 2 * (uint)channel,
+        compares[channel], isPlain: (controls[channel] & CAP) == 0 && !CapturesAclk);
 
     // Reading TxIV names the first enabled flag, and clears it.
     private uint TakeVector()
@@ -285,12 +307,18 @@ public sealed class Msp430Timer : MotePeripheral
     {
         var ticks = (control & (TxIE | TxIFG)) == TxIE ? TicksTo(0) : NoTicks;
         var shared = OverflowIsRaised;
-        for(var channel = 0; channel < controls.Length; channel++)
+        for(var left = interrupting; left != 0; left &= left - 1)
         {
-            ticks = (controls[channel] & (CCIE | CCIFG)) == CCIE ? Math.Min(ticks, TicksToMatch(channel)) : ticks;
-            shared |= channel > 0 && IsRaised(controls[channel]);
+            var channel = BitOperations.TrailingZeroCount(left);
+            var isRaised = (controls[channel] & CCIFG) != 0;
+            ticks = isRaised ? ticks : Math.Min(ticks, TicksToMatch(channel));
+            shared |= channel > 0 && isRaised;
         }
-        var time = Math.Min(TimeOfTick(ticks), (controls[^1] & CCIE) != 0 ? NextCapture : Ps.Never);
+        var time = TimeOfTick(ticks);
+        if(CapturesAclk && Interrupts(controls.Length - 1))
+        {
+            time = Math.Min(time, NextCapture);
+        }
         if(time != alarm.Time)
         {
             alarm.At(time);
@@ -351,7 +379,7 @@ public sealed class Msp430Timer : MotePeripheral
 
     private bool OverflowIsRaised => (control & (TxIE | TxIFG)) == (TxIE | TxIFG);
 
-    private bool CapturesAclk => (controls[^1] & (CCIS | CAP)) == (CCIS_B | CAP) && (controls[^1] & CM) != 0;
+    private bool CapturesAclk => captured != null;
 
     private bool IsTimerA => controls.Length == 3;
 
@@ -367,7 +395,11 @@ public sealed class Msp430Timer : MotePeripheral
         _ => ((control & CNTL) / CNTL0) switch { 0 => 0x10000u, 1 => 0x1000, 2 => 0x400, _ => 0x100 },
     };
 
-    private uint Count => Mode == UpDown && position > compares[0] ? period - position : position;
+    private uint Count
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Mode == UpDown && position > compares[0] ? period - position : position;
+    }
 
     private readonly Msp430Core cpu;
     private readonly Msp430Clocks clocks;
@@ -376,7 +408,10 @@ public sealed class Msp430Timer : MotePeripheral
     private readonly bool[] pins;
     private readonly uint address;
     private readonly int vectorRegister, vector;
-    private Msp430ClockLine source;
+    private Msp430ClockLine source, captured;
+
+    // A bit for each channel that has CCIE set.
+    private uint interrupting;
 
     // `position` is the place within the period, which in up/down mode goes on rising while the count falls.
     private uint control, position, period, captureStep;

@@ -10,7 +10,7 @@ public class Msp430Usci : Msp430Serial
         Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, int address, uint receiveFlag)
         : base(mote, cpu, flags, receiveFlag)
     {
-        this.clocks = clocks;
+        (this.clocks, this.address) = (clocks, (uint)address);
         cpu.Memory.Map(this, (address, RegisterCount));
     }
 
@@ -28,8 +28,9 @@ public class Msp430Usci : Msp430Serial
         {
             Flags.Set(ReceiveFlag, false);
             this[Registers.UCxSTAT] &= ~UCOE;
+            ShowStatus();
         }
-        return this[register] | (register == Registers.UCxSTAT && IsBusy ? UCBUSY : 0);
+        return register == Registers.UCxSTAT ? Status : this[register];
     }
 
     public override long SteadyUntil(uint offset, int size) =>
@@ -50,6 +51,7 @@ public class Msp430Usci : Msp430Serial
             Flags.Set(TransmitFlag, false);
             Send((byte)value);
         }
+        ShowStatus();
     }
 
     protected sealed override void Receive(byte value)
@@ -59,6 +61,7 @@ public class Msp430Usci : Msp430Serial
             this[Registers.UCxSTAT] |= Flags.IsSet(ReceiveFlag) ? UCOE : 0;
             this[Registers.UCxRXBUF] = value;
             Flags.Set(ReceiveFlag, true);
+            ShowStatus();
         }
     }
 
@@ -68,7 +71,13 @@ public class Msp430Usci : Msp430Serial
         Flags.Disable(IsInReset ? ReceiveFlag | TransmitFlag : 0);
         Flags.Set(ReceiveFlag, false);
         Flags.Set(TransmitFlag, true);
+        ShowStatus();
     }
+
+    protected sealed override void ShowStatus() => Cpu.Show(address + (uint)Registers.UCxSTAT, Status, ShowsStatus);
+
+    // False for one that has more in UCxSTAT than Status does.
+    protected bool ShowsStatus { get; init; } = true;
 
     protected bool Has(Registers register, uint bits) => (this[register] & bits) != 0;
 
@@ -113,6 +122,8 @@ public class Msp430Usci : Msp430Serial
         }
     }
 
+    private uint Status => this[Registers.UCxSTAT] | (IsBusy ? UCBUSY : 0);
+
     private byte InBitOrder(byte value) =>
         Has(Registers.UCxCTL0, UCMSB) ? value : BitHelper.ReverseBits(value);
 
@@ -148,6 +159,7 @@ public class Msp430Usci : Msp430Serial
     }
 
     private readonly Msp430Clocks clocks;
+    private readonly uint address;
     private readonly uint[] registers = new uint[RegisterCount];
 
     private const int RegisterCount = 8;

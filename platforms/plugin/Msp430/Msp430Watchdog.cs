@@ -11,7 +11,7 @@ public sealed class Msp430Watchdog : MotePeripheral
     public Msp430Watchdog(
         Mote mote, Msp430Core cpu, Msp430Clocks clocks, Msp430InterruptFlags flags, Msp430Family family) : base(mote)
     {
-        (this.clocks, this.flags, isPlus) = (clocks, flags, family == Msp430Family.X2xx);
+        (this.cpu, this.clocks, this.flags, isPlus) = (cpu, clocks, flags, family == Msp430Family.X2xx);
         flags.AddLine(WDT_VECTOR, WDTIFG);
         mote.Resetting += ShowCauseOfReset;
         alarm = new Alarm(mote, Expire);
@@ -19,6 +19,7 @@ public sealed class Msp430Watchdog : MotePeripheral
         cpu.Accepted[WDT_VECTOR] = () => flags.Set(WDTIFG, false);
         clocks.Aclk.Changed += Retime;
         clocks.Smclk.Changed += Retime;
+        Msp430ClockLine.Choose(ref source, clocks.Smclk);
     }
 
     public override void Reset() => Write((uint)Registers.WDTCTL, 2, WDTPW | WDTCNTCL);
@@ -35,10 +36,13 @@ public sealed class Msp430Watchdog : MotePeripheral
             Reboot("it wrote WDTCTL without the password");
             return;
         }
-        counted = (value & WDTCNTCL) != 0 ? 0 : counted + (IsHeld ? 0 : Source.EdgeAt(Mote.Now) - startEdge);
+        var now = Mote.Now;
+        counted = (value & WDTCNTCL) != 0 ? 0 : counted + (IsHeld ? 0 : source.EdgeAt(now) - startEdge);
         control = value & ~KeyMask & ~WDTCNTCL;
-        startEdge = IsHeld ? 0 : Source.EdgeAt(Mote.Now);
-        clocks.KeepRunning(isPlus && (control & (WDTHOLD | WDTTMSEL)) == 0 ? Source : null);
+        cpu.Show(offset & ~1u, ReadKey | control);
+        Msp430ClockLine.Choose(ref source, (control & WDTSSEL) != 0 ? clocks.Aclk : clocks.Smclk);
+        startEdge = IsHeld ? 0 : source.EdgeAt(now);
+        clocks.KeepRunning(isPlus && (control & (WDTHOLD | WDTTMSEL)) == 0 ? source : null);
         // A later expiry leaves the alarm where it is: firmware clears the count far more often than it runs out.
         if(Expiry < alarm.Time)
         {
@@ -61,7 +65,7 @@ public sealed class Msp430Watchdog : MotePeripheral
 
     private void Retime(Msp430ClockLine line)
     {
-        if(line == Source)
+        if(line == source)
         {
             Schedule();
         }
@@ -89,23 +93,29 @@ public sealed class Msp430Watchdog : MotePeripheral
         {
             flags.Set(WDTIFG, true);
             counted = 0;
-            startEdge = Source.EdgeAt(Mote.Now);
+            startEdge = source.EdgeAt(Mote.Now);
             Schedule();
         }
     }
 
-    private long Expiry => IsHeld ? Ps.Never : Source.TimeOf(startEdge + Interval - (counted & Interval - 1));
-
-    private long Interval => (control & WDTIS) switch { 0 => 32768, 1 => 8192, 2 => 512, _ => 64 };
-
-    private Msp430ClockLine Source => (control & WDTSSEL) != 0 ? clocks.Aclk : clocks.Smclk;
+    private long Expiry
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get
+        {
+            var interval = (control & WDTIS) switch { 0 => 32768, 1 => 8192, 2 => 512, _ => 64 };
+            return IsHeld ? Ps.Never : source.TimeOf(startEdge + interval - (counted & interval - 1));
+        }
+    }
 
     private bool IsHeld => (control & WDTHOLD) != 0;
 
+    private readonly Msp430Core cpu;
     private readonly Msp430Clocks clocks;
     private readonly Msp430InterruptFlags flags;
     private readonly Alarm alarm;
     private readonly bool isPlus;
+    private Msp430ClockLine source;
     private uint control = WDTHOLD;
     private long counted, startEdge;
     private bool causedReset;

@@ -5,7 +5,7 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // What ShadowStack did when the core came from one stack to an instruction, so that it need not work that out again.
-// The crossings from one stack make a ring. Links count bytes from the crossing itself, so a table can be moved.
+// The crossings from one stack make a ring. Links count bytes from the crossing itself, which keeps it small.
 [StructLayout(LayoutKind.Explicit)]
 internal unsafe struct Crossing
 {

@@ -1,15 +1,18 @@
 using System.Runtime.CompilerServices;
+using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// The crossings that one profile remembers. An origin is a stack's number, doubled, and 1 more just after an interrupt.
+// The crossings that one profile remembers. An origin is twice a stack's number, and 1 more just after an interrupt.
 internal sealed unsafe class CrossingTable
 {
     public CrossingTable()
     {
-        Reserve(FirstCrossings);
-        first->Key = Crossing.NoKey;
+        crossings.Reserve(MaxCrossings);
+        *crossings.First = new Crossing { Key = Crossing.NoKey };
     }
+
+    public void Clear() => (rings, count) = ([], Reserved);
 
     // The crossing with that key in the ring that `start` is in, or null.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -28,9 +31,9 @@ internal sealed unsafe class CrossingTable
 
     // One of the crossings from there. If there is none, it is a ring by itself that no key matches.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Crossing* Ring(int origin) => first + (origin < rings.Length ? rings[origin].Latest : 0);
+    public Crossing* Ring(int origin) => crossings.First + (origin < rings.Length ? rings[origin].Latest : 0);
 
-    // It must not be in the table yet, and the table must not be full. The others may move.
+    // It must not be in the table yet, and the table must not be full.
     public void Add(int origin, in Crossing crossing)
     {
         if(origin >= rings.Length)
@@ -42,12 +45,8 @@ internal sealed unsafe class CrossingTable
         {
             return;
         }
-        if(count == crossings.Length)
-        {
-            Reserve(2 * count);
-        }
-        var added = first + count;
-        var latest = ring.Length == 0 ? added : first + ring.Latest;
+        var added = crossings.First + count;
+        var latest = ring.Length == 0 ? added : crossings.First + ring.Latest;
         *added = crossing with { Sibling = 0 };
         added->Sibling = Crossing.Link(added, Crossing.Linked(latest, latest->Sibling));
         latest->Sibling = Crossing.Link(latest, added);
@@ -56,26 +55,16 @@ internal sealed unsafe class CrossingTable
     }
 
     // Stands in for a crossing that is not in the table. It is in no ring.
-    public Crossing* Loose => first + 1;
+    public Crossing* Loose => crossings.First + 1;
 
     public bool IsFull => count == MaxCrossings;
 
-    // Compiled code holds addresses in it, so it is pinned.
-    private void Reserve(int length)
-    {
-        var longer = GC.AllocateArray<Crossing>(length, pinned: true);
-        crossings.CopyTo(longer, 0);
-        crossings = longer;
-        first = (Crossing*)Unsafe.AsPointer(ref longer[0]);
-    }
-
-    private Crossing[] crossings = [];
-    private Crossing* first;
+    private readonly NativeArray<Crossing> crossings = new();
     private (ushort Latest, ushort Length)[] rings = [];
-    private int count = 2;
+    private int count = Reserved;
 
-    // A megabyte.
-    private const int FirstCrossings = 64, MaxCrossings = 1 << 15;
+    // The one that no key matches, and Loose. The most come to a megabyte.
+    private const int Reserved = 2, MaxCrossings = 1 << 15;
 
     // A handler can return to any instruction. Past this many, ShadowStack is quicker than the ring.
     private const int LongestRing = 200;

@@ -24,7 +24,7 @@ public sealed class FunctionMap
 
     internal Place Locate(uint pc)
     {
-        var index = Array.BinarySearch(starts, pc);
+        var index = starts.AsSpan().BinarySearch(pc);
         index = index < 0 ? ~index - 1 : index;
         if(index >= 0 && pc < ends[index])
         {

@@ -51,8 +51,14 @@ public sealed unsafe partial class FunctionProfile
 
     private void OpenAccounts()
     {
+        (isMeasured, pathCount) = (ledger.Run.IsOpen, paths.All.Count);
         ChooseRow(0);
-        ledger.Run.Marked += _ => Enter();
+        ledger.Run.Marked += isOpen =>
+        {
+            CatchUp();
+            isMeasured = isOpen;
+            Enter();
+        };
     }
 
     // Hands the present path over to another row, at `lag` after the core's own time. The turn that is under way will
@@ -73,11 +79,13 @@ public sealed unsafe partial class FunctionProfile
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void ChooseRow(int totals)
     {
-        var state = ledger.Run.IsOpen ? ledger.StateNumber : PathAccounts.Unmeasured;
-        Cursor->Row = (byte*)accounts.RowOf(state, core.Clock, paths.All.Count);
+        var state = isMeasured ? ledger.StateNumber : PathAccounts.Unmeasured;
+        Cursor->Row = (byte*)accounts.RowOf(state, core.Clock, pathCount);
         Cursor->Totals = (PathTotals*)(Cursor->Row + totals);
     }
 
     private readonly Ledger ledger;
     private readonly PathAccounts accounts = new();
+    private int pathCount;
+    private bool isMeasured;
 }

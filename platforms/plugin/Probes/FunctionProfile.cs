@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
@@ -19,7 +20,8 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         (this.mote, core, ledger, Functions) = (mote, mote.Core, mote.Power, FunctionMap.Of(functions));
         paths = new CallPaths(mote);
         stack = new ShadowStack(mote, paths);
-        Cursor = (ProfileCursor*)Unsafe.AsPointer(ref pinned[0]);
+        cursors.Lengthen(1);
+        Cursor = cursors.First;
         Cursor->LogEnd = ProfileCursor.Log;
         OpenAccounts();
         Loosen(new() { Key = Crossing.NoKey, To = (ushort)stack.Number });
@@ -42,7 +44,9 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     public void Interrupt()
     {
         interrupted = 1;
-        Loosen(*Cursor->Latest with { Key = Crossing.NoKey, Inside = default });
+        Loosen(*Cursor->Latest);
+        Cursor->Latest->Key = Crossing.NoKey;
+        Cursor->Latest->Inside = default;
     }
 
     // Tells of an instruction. The core's Cycles and Sp must be up to date.
@@ -152,8 +156,10 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
             core.Cycles = cycles;
             next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
             core.Cycles = ahead;
-            (next.To, next.Totals, next.Inside) = ((ushort)stack.Number, stack.Path * sizeof(PathTotals), place.Inside);
+            (next.To, next.Inside) = ((ushort)stack.Number, place.Inside);
+            next.Totals = stack.Path * sizeof(PathTotals);
             isPassRepeatable &= isRepeatable = stack.IsRepeatable;
+            pathCount = paths.All.Count;
             ChooseRow(Cursor->Latest->Totals);
         }
         interrupted = 0;
@@ -196,7 +202,8 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     private void ClearTable(Crossing latest)
     {
         stack.Forget();
-        (table, isPassRepeatable) = (new CrossingTable(), false);
+        table.Clear();
+        isPassRepeatable = false;
         Loosen(latest with { To = (ushort)stack.Number });
     }
 
@@ -212,8 +219,8 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     private readonly Mote mote;
     private readonly MoteCore core;
     private readonly CallPaths paths;
-    private readonly ProfileCursor[] pinned = GC.AllocateArray<ProfileCursor>(1, pinned: true);
-    private CrossingTable table = new();
+    private readonly NativeArray<ProfileCursor> cursors = new();
+    private readonly CrossingTable table = new();
 
     // Its top is out of date, but for the long way.
     private readonly ShadowStack stack;

@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
@@ -11,8 +12,15 @@ internal sealed unsafe class PathAccounts
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public PathTotals* RowOf(int state, in Clock clock, int paths)
     {
-        var row = state + 1 < rows.Length ? rows[state + 1] : null;
-        return row?.Clock.Period == clock.Period && row.Length >= paths ? row.First : Prepare(state, clock, paths);
+        if((uint)(state + 1) < (uint)latest.Length)
+        {
+            ref readonly var row = ref latest[state + 1];
+            if(row.Period == clock.Period && row.Length >= paths)
+            {
+                return (PathTotals*)row.First;
+            }
+        }
+        return Prepare(state, clock, paths);
     }
 
     // By path. `stateNs` is the measured time of each state, which its paths' times add up to.
@@ -53,6 +61,7 @@ internal sealed unsafe class PathAccounts
     private PathTotals* Prepare(int state, in Clock clock, int paths)
     {
         Array.Resize(ref rows, Math.Max(rows.Length, state + 2));
+        Array.Resize(ref latest, rows.Length);
         ref var row = ref rows[state + 1];
         if(row?.Clock.Period != clock.Period)
         {
@@ -61,14 +70,23 @@ internal sealed unsafe class PathAccounts
             row?.Other = null;
             (other.Other, row) = (row, other);
         }
-        row.Widen(paths);
+        if(row.Length < paths)
+        {
+            row.Lengthen(paths + paths / 4 + LeastGrowth);
+        }
+        latest[state + 1] = (clock.Period, (nint)row.First, row.Length);
         return row.First;
     }
 
     // For what is not measured, and then for each power state.
     private Row[] rows = [];
 
-    private sealed class Row(in Clock clock)
+    // What RowOf needs of them, side by side.
+    private (ulong Period, nint First, int Length)[] latest = [];
+
+    private const int LeastGrowth = 64;
+
+    private sealed class Row(in Clock clock) : NativeArray<PathTotals>
     {
         // The cycles so far keep their time.
         public void Retune(in Clock next)
@@ -80,23 +98,7 @@ internal sealed unsafe class PathAccounts
             }
         }
 
-        // Compiled code holds addresses in it, so it is pinned.
-        public void Widen(int paths)
-        {
-            if(Length < paths)
-            {
-                var longer = GC.AllocateArray<PathTotals>(Length = paths + paths / 2, pinned: true);
-                totals.CopyTo(longer, 0);
-                totals = longer;
-                First = (PathTotals*)Unsafe.AsPointer(ref longer[0]);
-            }
-        }
-
         public Clock Clock = clock.From(0);
-        public PathTotals* First;
-        public int Length;
         public Row Other;
-
-        private PathTotals[] totals = [];
     }
 }

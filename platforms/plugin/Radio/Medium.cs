@@ -13,7 +13,7 @@ public sealed class Medium
 
     internal Medium(IReadOnlyList<Mote> motes, int seed)
     {
-        this.seed = seed;
+        (this.motes, this.seed) = (motes, seed);
         // Until firmware has run, the form of a radio's frames tells its kind.
         var kinds = motes.Where(mote => mote.Radio != null)
             .GroupBy(mote => (mote.Radio.Phy.ByteTime, mote.Radio.Phy.SyncBytes, mote.Radio.Phy.HeaderBytes));
@@ -38,6 +38,15 @@ public sealed class Medium
         sender.Model.Spread(new Transmission(sender, frame, number, placedAt, seed), bands[frame.Sender]);
     }
 
+    // A frame has stopped early, which others learn at that time.
+    internal void Rouse(long time)
+    {
+        foreach(var mote in motes)
+        {
+            mote.Rouse(time);
+        }
+    }
+
     // Whether any radio has been given a move, for whatever time.
     internal bool HasMoves { get; set; }
 
@@ -45,6 +54,7 @@ public sealed class Medium
 
     // By node, the radios of its kind. Others neither hear its frames nor are disturbed by them.
     private readonly Dictionary<int, Dictionary<int, Transceiver>> bands = [];
+    private readonly IReadOnlyList<Mote> motes;
     private readonly int seed;
     private long lookahead = Ps.Never;
 }

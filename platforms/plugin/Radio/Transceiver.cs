@@ -179,6 +179,7 @@ public sealed class Transceiver
     {
         antenna.ForgetBefore(Math.Min(Incoming == null ? Ps.Never : lockedSince, mote.Now - phy.AirTime(0)));
         antenna.Add(arrival);
+        mote.Rouse(arrival.Frame.Start);
         var (frame, canBeHeard) = (arrival.Frame, arrival.IsAudible && !arrival.IsLost);
         // An alarm that does nothing keeps the clock of a sleeping mote moving, so that it can forget old frames.
         if(canBeHeard || antenna.Count > FewFrames)
@@ -273,6 +274,10 @@ public sealed class Transceiver
         else
         {
             Outgoing?.StopEarly(mote.Now, mote.Now + phy.Turnaround, cut: true);
+        }
+        if(Outgoing != null)
+        {
+            Medium.Rouse(mote.Now + phy.Turnaround);
         }
         Outgoing = null;
         ListeningFrom = Ps.Never;

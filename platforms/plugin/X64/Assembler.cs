@@ -173,7 +173,8 @@ internal sealed unsafe class Assembler(nint start, nint end)
             Put(0xC0 | (register & 7) << 3 | start & 7);
             return;
         }
-        var (isShort, isIndexed) = (other.Value == (sbyte)other.Value, other.Index != Reg.Rsp || start == (int)Reg.R12);
+        var isShort = other.Value == (sbyte)other.Value;
+        var isIndexed = other.Index != Reg.Rsp || other.Base == Reg.R12;
         Put((isShort ? 0x40 : 0x80) | (register & 7) << 3 | (isIndexed ? 4 : start & 7));
         Put(other.Shift << 6 | (index & 7) << 3 | start & 7, isIndexed ? 1 : 0);
         Put(other.Value, isShort ? 1 : 4);

@@ -78,10 +78,12 @@ def _row(node: NodeTrace, column: str, name: str, cost: _Cost) -> dict[str, Cell
 
 
 def _costs(node: NodeTrace, image: Image, pricing: Pricing) -> Iterator[tuple[_Stack, _Cost]]:
-    """Shares out each running state's time in the run, so that the few cycles at its two ends are not lost."""
+    """Shares out each running state's time in the run, so that the few cycles in no function are not lost."""
     assert node.run and node.probes.profile
     paths = node.probes.profile.paths
-    seen_ns = dict(enumerate(map(sum, zip_longest(*(path.times_ns for path in paths), fillvalue=0))))
+    stacks = [_PROGRAM, _PROGRAM.then(INTERRUPTS)]
+    called = paths[len(stacks) :]
+    seen_ns = dict(enumerate(map(sum, zip_longest(*(path.times_ns for path in called), fillvalue=0))))
     shares = []
     for index, (state, run_ns) in enumerate(zip(node.states, node.run.times_ns, strict=True)):
         if not run_ns or state.cpu == NO_SUPPLY or pricing.tariff.cpu_states[state.cpu].column != "cpu":
@@ -96,8 +98,7 @@ def _costs(node: NodeTrace, image: Image, pricing: Pricing) -> Iterator[tuple[_S
         address: (image.function_at(address) or NAMELESS).replace(SEPARATOR, ":")
         for address in {path.address for path in paths}
     }
-    stacks = [_PROGRAM, _PROGRAM.then(INTERRUPTS)]
-    for path in paths[len(stacks) :]:
+    for path in called:
         stacks.append(stacks[path.parent].then(names[path.address]))
         times_ns, time_s, energy_j = path.times_ns, 0.0, 0.0
         for index, seconds_per_ns, power_w in shares:
