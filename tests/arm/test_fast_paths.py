@@ -229,6 +229,77 @@ def test_random_uses_of_the_time(c_both_ways, board, seed):
     assert outcome.followed > 0.1
 
 
+ASKING = r"""
+#include "hal/cc26xx/rf_core.h"
+static volatile struct __attribute__((aligned(4))) { uint16_t id; int8_t rssi, highest; uint8_t info, spare[3]; } cca;
+static volatile uint32_t sum;
+void systick_handler(void) { sum = sum * 31 + cca.info + cca.rssi + cca.spare[0]; }
+__attribute__((noinline)) static uint32_t ask(void)
+{
+    cca.id = 0x2403, cca.info = 0xFF;
+    rf_command((void *)&cca);
+    return cca.info;
+}
+int main(void)
+{
+    hal_init();
+    radio_init(&(struct radio_config){.raw = true});
+    radio_wake();
+    SYST_RVR = 400003, SYST_CVR = 0, SYST_CSR = 7;
+    for (uint32_t round = 0; round < 30; round++) {
+        radio_listen();
+        ticks_t now, deadline = hal_now() + 200 + round * 14;
+        uint32_t first = ask();
+        %s
+        sum = sum * 31 + hal_now() + first;
+        radio_idle();
+    }
+    print_number(sum), print("\n");
+    for (;;) wait_for_interrupt(false);
+}
+"""
+UNTIL = "while (!hal_reached(now = hal_now(), deadline))"
+QUESTIONS = {
+    "for the channel's state": f"{UNTIL} ask();",
+    "for the level": f"{UNTIL} rf_direct(RF_GET_RSSI);",
+    "until the level is valid, and then again": f"{UNTIL} if (ask() != first) break; sum += hal_now(); {UNTIL} ask();",
+    "after an unaligned store": f'{UNTIL} {{ __asm__ volatile("str %0, [%1, #2]" : : "l"(0), "l"(&cca)); ask(); }}',
+}
+ORDERS = {
+    "gives another command": f"{UNTIL} rf_direct(0x0406);",
+    "asks two things": f"{UNTIL} ask(), rf_direct(RF_GET_RSSI);",
+    "clears the acknowledgement": f"{UNTIL} ask(), REG(0x4004101C) = 0;",
+    "keeps the time beside the answer": f"{UNTIL} *(volatile uint32_t *)&cca.info = now, rf_command((void *)&cca);",
+    "does not wait for the answer": f"{UNTIL} RFC_CMDR = (uint32_t)&cca; while (!RFC_CMDSTA) {{}}",
+}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_a_loop_that_keeps_asking_the_radio_is_skipped(c_both_ways, question):
+    outcome = c_both_ways(ASKING % QUESTIONS[question], "cc2650", 400 * MS)
+    assert len(outcome.lines()) == 1
+    assert outcome.followed > 0.75
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_a_loop_that_does_more_with_it_is_not(c_both_ways, order):
+    outcome = c_both_ways(ASKING % ORDERS[order], "cc2650", 400 * MS)
+    assert len(outcome.lines()) == 1
+    assert outcome.followed < 0.05
+
+
+def test_a_held_register_is_read_again_after_a_tick_or_a_write(c_both_ways):
+    """The loop adds up every reading of the RTC, and now and then sets it to just before a second's end."""
+    work = """for (uint32_t i = 0; i < 2000; i++) {
+        sum = sum * 31 + hal_now() + REG(0x40092008);
+        if (i % 700 == round) REG(0x4009200C) = 0xFFF00000;
+    }
+    (void)deadline;"""
+    outcome = c_both_ways(TIMED % work, "cc2650", 400 * MS)
+    assert len(outcome.lines()) == 1
+    assert outcome.compiled > 0.9
+
+
 def test_a_wait_for_one_bit_ignores_the_others(c_both_ways):
     """CLOCK_STA also shows the level of the 32 kHz clock."""
     outcome = c_both_ways(
@@ -261,6 +332,28 @@ def test_an_interrupt_finds_the_ignored_bits_up_to_date(c_both_ways, test):
     outcome = c_both_ways(text % test, limit_ns=600 * MS)
     assert len(outcome.lines()) == 1
     assert outcome.skipped > 0.8
+
+
+def test_the_roms_tables_cannot_be_written(c_both_ways):
+    """Compiled code takes them as constants."""
+    outcome = c_both_ways("int main(void) { hal_init(); REG(0x10000180) = 0; }", "cc2650")
+    assert outcome.trace.fault.text == "wrote address 0x10000180, which is in ROM"
+
+
+def test_a_functions_time_follows_the_clock_that_it_ran_on(c_both_ways):
+    """The same function runs at 8, 4, 2 and 1 MHz in turn."""
+    text = """
+        __attribute__((noinline)) static void work(void) { for (volatile int i = 0; i < 50; i++) {} }
+        int main(void)
+        {
+            hal_init();
+            for (uint32_t i = 0; i < 400; i++) REG(0x400D2000) = (REG(0x400D2000) & ~7u) | (2 + i % 4), work();
+            for (;;) wait_for_interrupt(false);
+        }
+    """
+    paths = c_both_ways(text, limit_ns=300 * MS).trace.nodes[0].probes.profile.paths
+    (work,) = (path for path in paths if path.calls == 400)
+    assert sum(work.times_ns) == pytest.approx(work.cycles / 4 * (125 + 250 + 500 + 1000), abs=10)
 
 
 def test_a_wait_in_the_rom_is_skipped(c_both_ways):

@@ -236,6 +236,12 @@ def test_what_would_go_otherwise_on_the_chip_says_so(simulate, script, words):
     perform(simulate, script(), warns=words)
 
 
+@pytest.mark.parametrize(("later_ms", "warns"), [(5, None), (15, "without reading SEC first")])
+def test_the_fraction_is_not_latched_for_long(simulate, later_ms, warns):
+    script = Script().read(RTC + 0x8).write(RTC + 0x18, later_ms * 65536 // 1000).write(RTC + 0x14, 1)
+    perform(simulate, script.wait_for(RTC + 0x4, 1).read(RTC + 0xC), warns=warns)
+
+
 def test_the_fraction_belongs_to_the_second_that_was_read(simulate):
     script = Script().write(RTC + 0xC, 0xFFFC0000).read(RTC + 0x8)
     for _ in range(50):

@@ -94,11 +94,8 @@ public partial class CortexM3
         if(address - flashStart < flash.Length)
         {
             code.Forget(address, size);
-            if(blocks?.Image.AdmitWrite(address - flashStart, size) == false)
-            {
-                blocks = null;
-                Yield();
-            }
+            blocks = blocks?.Image.AdmitWrite(address - flashStart, size) == true ? blocks : null;
+            Yield();
         }
     }
 

@@ -20,34 +20,39 @@ public unsafe partial class CortexM3
         fixed(FlashCache.State* tags = &cacheState)
         fixed(RegisterFile* registers = &r)
         {
-            var context = BlockContext.Shared;
             context->Ram = ramBytes;
             context->Flash = flashBytes;
             context->Locks = locks;
             context->Tags = tags;
+            context->Registers = registers;
             context->Cursor = Profile == null ? null : Profile.Cursor;
             Describe();
-            ForgetSteady();
-            block = RunPinned(block, registers, began);
+            ReleaseHeld();
+            block = RunPinned(block, began);
         }
         CompiledCycles += pipeline.Free - began;
         return block;
     }
 
     [MethodImpl(Inline)]
-    private Block RunPinned(Block block, RegisterFile* registers, long now)
+    private Block RunPinned(Block block, long now)
     {
-        var compiler = blocks.Compiler;
+        var (exits, routines) = (blocks.Compiler.Exits, blocks.Compiler.Routines);
         while(block.Code != 0 && now + block.Cycles < StopAt)
         {
-            var number = Enter(compiler, block, registers, ref now);
-            ref var exit = ref compiler.Exits[number];
-            now -= exit.Refund;
-            block = exit.Target ?? exit.AddAlternative();
-            if(exit.Kind == BlockExit.Kinds.Bus)
+            var span = polls.StopsAtEveryBlock ? block.Cycles + 1 : BlockContext.MaxCycles;
+            var limit = Math.Min(StopAt, now + span);
+            (context->Limit, context->Time) = (limit, now - limit + block.Refund);
+            var number = Enter(exits, routines, block.Code);
+            ref var exit = ref exits.All[Math.Abs(number)];
+            now = context->Limit + context->Time - exit.Refund;
+            block = exit.Target ?? exits.AddAlternative(ref exit);
+            if(exit.Kind >= BlockExit.Kinds.Bus)
             {
-                now += exit.Op.Kind == OpKind.Store ? 0 : Pass(number, ref exit, now + exit.AccessCycle, now);
-                if(!TryAccessBus(number, ref exit, now))
+                ref var access = ref exits.Accesses[exit.Detail];
+                var isDone = number < 0;
+                now += isDone || access.Op.Kind == OpKind.Store ? 0 : Pass(number, ref exit, now + access.Cycle, now);
+                if(!GoesOn(isDone || AccessForBlock(number, ref access, block, now), block, now + access.Cycle, now))
                 {
                     return null;
                 }
@@ -69,58 +74,51 @@ public unsafe partial class CortexM3
         return block;
     }
 
-    // Runs compiled code from that block, which must fit in the time that is left. Returns the number of its exit.
-    [MethodImpl(Inline)]
-    private int Enter(BlockCompiler compiler, Block block, RegisterFile* registers, ref long now)
+    // Runs compiled code, and does the reads for it that have nothing to do with a loop. Returns the number of the
+    // exit that needs more. It is negative if that is a read which has been done.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private int Enter(BlockExits exits, BlockRoutines routines, nint code)
     {
-        if(now + block.Cycles >= steadyUntil)
+        while(true)
         {
-            ForgetSteady();
+            var number = routines.Enter(context, code);
+            Profile?.CatchUp();
+            ref var exit = ref exits.All[number];
+            if(exit.Kind != BlockExit.Kinds.Read || context->Address == lastRead || polls.Station != 0)
+            {
+                return number;
+            }
+            ref var access = ref exits.Accesses[exit.Detail];
+            var now = context->Limit + context->Time - exit.Refund;
+            if(MayMeetTimer(access, now) || !exit.Station.Waits())
+            {
+                return number;
+            }
+            (pc, Cycles) = (access.Pc, now + access.Cycle);
+            r[access.Op.Rd] = ReadAndHold(context->Address, access.Op.Width);
+            code = exit.Target.Code;
+            if(Cycles != now + access.Cycle || now >= StopAt || !isDescribed || code == 0)
+            {
+                return -number;
+            }
+            var limit = Math.Min(StopAt, now + BlockContext.MaxCycles);
+            (context->Limit, context->Time) = (limit, now - limit);
         }
-        var span = polls.StopsAtEveryBlock ? block.Cycles + 1 : BlockContext.MaxCycles;
-        var limit = Math.Min(Math.Min(StopAt, steadyUntil), now + span);
-        var context = BlockContext.Shared;
-        (context->Limit, context->Time) = (limit, now - limit + block.Refund);
-        var number = compiler.Routines.Enter(registers, context, block.Code);
-        Profile?.CatchUp();
-        now = limit + context->Time;
-        return number;
     }
 
-    // Does the load or store that ends at `now`. If blocks cannot just go on after it, it brings the core up to date.
+    // After an access at cycle `at`. If blocks cannot just go on, it brings the core up to date.
     [MethodImpl(Inline)]
-    private bool TryAccessBus(int number, ref BlockExit exit, long now)
+    private bool GoesOn(bool may, Block next, long at, long now)
     {
-        ref readonly var op = ref exit.Op;
-        var (at, address, goesOn) = (now + exit.AccessCycle, Address(op), true);
-        (pc, Cycles, pipeline.Free) = (exit.Pc, at, at + 1);
-        if(op.Kind == OpKind.Store)
-        {
-            ForgetSteady();
-            AccessBus(address, op.Width, r[op.Rd] & Mask(op.Width));
-            r[op.Base] = r[op.Rn] + (uint)op.Step;
-            goesOn = Mode == exit.Target.Start.Mode;
-        }
-        else
-        {
-            var value = ReadRegister(op, address);
-            if(polls.Station == number && exit.Wait.GoesRoundWith(value))
-            {
-                bus.WatchOnly(address, exit.Wait.Bits);
-            }
-            r[op.Base] = r[op.Rn] + (uint)op.Step;
-            r[op.Rd] = op.Kind == OpKind.Load ? value : (uint)(op.Width == 1 ? (sbyte)value : (short)value);
-            goesOn = Cycles != at || !MeetsTimer(number, ref exit, address);
-        }
         if(!isDescribed)
         {
             Describe();
         }
-        if(Cycles == at && now < StopAt && goesOn)
+        if(Cycles == at && now < StopAt && may)
         {
             return true;
         }
-        Restore(exit.Target.Start, now);
+        Restore(next.Start, now);
         if(Cycles != at)
         {
             pipeline.HoldAfterwards(Cycles - at);
@@ -132,7 +130,6 @@ public unsafe partial class CortexM3
     [MethodImpl(Hot)]
     private void Describe()
     {
-        var context = BlockContext.Shared;
         (context->StackFloor, context->StackSpan, context->Masking) = (stackFloor, stackSpan, Masking);
         isDescribed = true;
     }
@@ -143,6 +140,8 @@ public unsafe partial class CortexM3
         (pc, itState) = (situation.Pc, situation.ItState);
         pipeline.Restore(situation, now);
     }
+
+    private readonly BlockContext* context = BlockContext.Shared;
 
     // Whether BlockContext has what Describe would give it.
     private bool isDescribed;

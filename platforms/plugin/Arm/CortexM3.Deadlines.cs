@@ -12,22 +12,35 @@ public partial class CortexM3
     // Monitor: how many of SkippedCycles were skipped in this way.
     public long DeadlineCycles { get; private set; }
 
+    // False if MeetsTimer is sure to be, for a read at about that cycle while no pass is watched.
+    [MethodImpl(Inline)]
+    private bool MayMeetTimer(in BusAccess read, long now) => IsFollowed(read.Pc) || IsNearAnswer(now);
+
+    [MethodImpl(Inline)]
+    private bool IsFollowed(uint at) =>
+        at == followedLoop.Pc && Sp == followedLoop.Sp && r[ThumbOp.Lr] == followedLoop.Lr;
+
     // A block has just read that address. Whether it is a timer in a loop, for which the core is to leave its blocks.
     [MethodImpl(Inline)]
-    private bool MeetsTimer(int number, ref BlockExit exit, uint address) =>
-        (hasRepeated || (exit.Pc, Sp, r[ThumbOp.Lr]) == followedLoop)
-        && Cycles > followsFrom && exit.Timer.IsDue() && IsWorthFollowing(number, ref exit, address);
+    private bool MeetsTimer(ref BusAccess read, int number, uint address) =>
+        (hasRepeated || IsFollowed(read.Pc) || (IsNearAnswer(Cycles) && FollowsEachAnswer(ref read)))
+        && Cycles > followsFrom && HasCacheSettled(ref read) && read.Timer.IsDue()
+        && IsWorthFollowing(number, ref read, address);
 
-    private bool IsWorthFollowing(int number, ref BlockExit exit, uint address)
+    // After a sleep, a loop's first passes fill the flash cache.
+    private bool HasCacheSettled(ref BusAccess read) => read.Fills == (read.Fills = FlashState.Fills);
+
+    private bool IsWorthFollowing(int number, ref BusAccess read, uint address)
     {
-        if(exit.Op is not { Kind: OpKind.Load, Base: ThumbOp.Discard, Rd: not ThumbOp.Sp }
-            || bus.CountingAt(address, exit.Op.Width) is not { } found)
+        if(read.Op is not { Kind: OpKind.Load, Base: ThumbOp.Discard, Rd: not ThumbOp.Sp }
+            || bus.CountingAt(address, read.Op.Width) is not { } found)
         {
             return false;
         }
-        if(CycleAt(found.Clock.TimeOf(found.Edge + LeastTicks)) > StopAt)
+        if(found.Clock.TimeOf(found.Edge + LeastTicks) > Mote.NextAlarm
+            || CycleAt(found.Clock.TimeOf(found.Edge + TicksForPass)) > StopAt)
         {
-            exit.Timer.Succeed();
+            read.Timer.Succeed();
             followsFrom = StopAt;
             return false;
         }
@@ -38,25 +51,25 @@ public partial class CortexM3
     private void SkipTicks()
     {
         StopWatching();
-        ref var exit = ref blocks.Compiler.Exits[timerExit];
-        var loop = (exit.Pc, Sp, r[ThumbOp.Lr]);
+        ref var read = ref blocks.Compiler.Exits.AccessOf(blocks.Compiler.Exits.All[timerExit]);
+        var loop = (read.Pc, Sp, r[ThumbOp.Lr]);
         if(loop != followedLoop)
         {
             flow.Forget();
         }
         (followedLoop, timerExit) = (loop, 0);
-        for(var i = 0; i < MaxFollowedPasses && FollowPass(exit, out var isSame, out var steadyFor); i++)
+        for(var i = 0; i < MaxFollowedPasses && FollowPass(read, out var isSame, out var steadyFor); i++)
         {
             if(isSame)
             {
-                if(SkipFollowed(exit, steadyFor))
+                if(SkipFollowed(read, steadyFor))
                 {
-                    exit.Timer.Succeed();
+                    read.Timer.Succeed();
                 }
                 StopFollowing();
                 return;
             }
-            if(bus.CountingAt(timerAddress, exit.Op.Width) is not { } next)
+            if(bus.CountingAt(timerAddress, read.Op.Width) is not { } next)
             {
                 break;
             }
@@ -67,30 +80,41 @@ public partial class CortexM3
     }
 
     // Interprets up to the end of the next read of the timer. `steadyFor` is the bus's, without that read.
-    private bool FollowPass(in BlockExit exit, out bool isSame, out long steadyFor)
+    private bool FollowPass(in BusAccess read, out bool isSame, out long steadyFor)
     {
-        (isSame, steadyFor, passBegan, firstCount) = (false, 0, Cycles = pipeline.Free, r[exit.Op.Rd]);
+        (isSame, steadyFor, passBegan, firstCount) = (false, 0, Cycles = pipeline.Free, r[read.Op.Rd]);
         var (cache, returns) = (FlashState, exceptions.Returns);
-        flow.Begin(r, exit.Op.Rd);
+        flow.Begin(r, read.Op.Rd);
         bus.Watch();
         Profile?.BeginPass();
         var isKnown = Save(out var began);
-        for(var steps = 0; isKnown && steps < MaxFollowedSteps && pipeline.Free < StopAt && bus.SteadyFor > 0; steps++)
+        Alarm answer = null;
+        for(var steps = 0; isKnown && steps < MaxFollowedSteps && bus.SteadyFor > 0; steps++)
         {
+            if(pipeline.Free >= StopAt && !TryAnswer(ref answer))
+            {
+                return false;
+            }
             ref readonly var op = ref code.At(pc);
-            var isLast = (pc, Sp, r[ThumbOp.Lr]) == followedLoop;
+            var isLast = IsFollowed(pc);
             var condition = itState != 0 ? itState >> 4 : op.Condition;
             var setsFlags = itState != 0 ? op.Flags == FlagUse.Sets : op.Flags != FlagUse.Keeps;
             var holds = Holds(condition);
-            if(!flow.Note(op, r, condition, holds, setsFlags) || (isLast && !(holds && Address(op) == timerAddress)))
+            var asks = holds && answer == null && op is { Kind: OpKind.Store, Width: 4 }
+                && (answer = bus.AnswerTo(Address(op))) != null;
+            if(!(asks ? flow.NoteQuestion(op, r, condition) : flow.Note(op, r, condition, holds, setsFlags))
+                || isLast != (holds && op.Kind == OpKind.Load && Address(op) == timerAddress)
+                || (isLast && answer != null))
             {
                 return false;
             }
             steadyFor = bus.SteadyFor;
             Interpret(1, endsAtBranch: false);
+            // A store that the flow has accepted changes nothing unseen, even if it went through the bus.
+            bus.SteadyFor = op.Kind == OpKind.Store ? steadyFor : bus.SteadyFor;
             if(isLast)
             {
-                isSame = flow.End(r, exit.Op.Rd) && Save(out var ended) && ended.Is(began) && cache == FlashState;
+                isSame = flow.End(r, read.Op.Rd) && Save(out var ended) && ended.Is(began) && cache == FlashState;
                 return bus.SteadyFor > 0 && exceptions.Returns == returns && Cycles == accessedAt;
             }
         }
@@ -98,26 +122,34 @@ public partial class CortexM3
     }
 
     // The last few passes that are sure to be the same are left to run, so that no older count stays behind.
-    private bool SkipFollowed(in BlockExit exit, long steadyFor)
+    private bool SkipFollowed(in BusAccess read, long steadyFor)
     {
-        var (period, read, clock) = (pipeline.Free - passBegan, accessedAt, counting.Clock);
-        var passes = Math.Max(0, PassesWithin(steadyFor, period, pipeline.Free));
-        var edge = clock.EdgeAt(TimeOf(read));
-        var lastEdge = Math.Min(clock.EdgeAt(TimeOf(read + passes * period)), counting.Edge + counting.Edges);
+        var (period, at, clock) = (pipeline.Free - passBegan, accessedAt, counting.Clock);
+        var fitting = PassesBefore(StopAt, period, pipeline.Free);
+        var sure = Math.Min(SteadyPasses(steadyFor, period), fitting + CyclesOfLookAhead / period);
+        var edge = clock.EdgeAt(TimeOf(at));
+        var lastEdge = Math.Min(
+            clock.EdgeAt(Math.Min(TimeOf(at + sure * period), Mote.NextAlarm)), counting.Edge + counting.Edges);
         var kept = r;
         while(edge <= lastEdge && KeepsItsPath(CountAt(edge)))
         {
             edge++;
         }
         r = kept;
-        passes = Math.Min(passes, (CycleAt(clock.TimeOf(edge)) - 1 - read) / period);
-        (Cycles, followsFrom) = (pipeline.Free, read + (passes + 1) * period);
+        sure = Math.Min(sure, (CycleAt(clock.TimeOf(edge)) - 1 - at) / period);
+        var passes = Math.Min(sure, fitting);
+        (Cycles, followsFrom) = (pipeline.Free, at + (passes + 1) * period);
+        if(sure > fitting && Mote.Idle(TimeOf(at + sure * period)))
+        {
+            followsFrom = 0;
+            return true;
+        }
         passes -= flow.Depth;
         if(passes <= 0 || Profile?.RepeatPass(passes) == false)
         {
             return false;
         }
-        r[exit.Op.Rd] = CountAt(clock.EdgeAt(TimeOf(read + passes * period)));
+        r[read.Op.Rd] = CountAt(clock.EdgeAt(TimeOf(at + passes * period)));
         Save(out var situation);
         var cycles = passes * period;
         Restore(situation, pipeline.Free + cycles);
@@ -179,7 +211,10 @@ public partial class CortexM3
     private uint firstCount;
 
     // Following a pass costs as much as this many ticks do, when each is skipped by itself.
-    private const int LeastTicks = 4, MaxFollowedSteps = 300;
+    private const int LeastTicks = 4;
+
+    // The time that a pass is given to fit in, and how far past the core's stop later counts are tried.
+    private const int TicksForPass = 2, MaxFollowedSteps = 1000, CyclesOfLookAhead = 400_000;
 
     // It takes a pass to learn where a count is left over, and one more for each time that it is passed on.
     private const int MaxFollowedPasses = 4;

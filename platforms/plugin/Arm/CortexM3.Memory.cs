@@ -234,9 +234,9 @@ public partial class CortexM3
                 ? "ran out of stack"
                 : $"{(write ? "wrote" : "read")} address 0x{address:X}, where there is no memory");
         }
-        if(write && region.Bytes == flash)
+        if(write && (region.Bytes == flash || Rom.Holds(address)))
         {
-            throw Fault($"wrote address 0x{address:X}, which is in flash");
+            throw Fault($"wrote address 0x{address:X}, which is in {(Rom.Holds(address) ? "ROM" : "flash")}");
         }
     }
 

@@ -36,9 +36,7 @@ public unsafe partial class CortexM3
         {
             exit.Station.Succeed();
             hasRepeated = true;
-            // The bits that a BitWait ignores may have changed, so a real pass has to bring the registers up to date.
-            var period = now - polls.Began;
-            (skipped, tries) = (Skip(period, exit.Wait.Bits != 0 ? end + period : end), 0);
+            (skipped, tries) = (Skip(now - polls.Began, end), 0);
         }
         else if(isBack && !polls.IsSameCall(r) && ++polls.Passed <= MaxStations)
         {
@@ -50,56 +48,41 @@ public unsafe partial class CortexM3
             return 0;
         }
         Cycles += skipped;
-        ForgetSteady();
+        ReleaseHeld();
         polls.Begin(number, everyBlock: exit.Kind == BlockExit.Kinds.Time, r, Cycles);
         Profile?.BeginPass();
         return skipped;
     }
 
+    // A real pass comes before the core stops. It brings up to date the bits that a BitWait ignores, and a peripheral
+    // that notes when it was last read.
     [MethodImpl(Inline)]
     private long Skip(long period, long end)
     {
-        var passes = PassesWithin(bus.SteadyFor, period, end);
-        if(passes <= 0 || Profile?.RepeatPass(passes) == false)
+        if(period == 0)
         {
             return 0;
         }
+        var (sure, fitting) = (SteadyPasses(bus.SteadyFor, period), PassesBefore(StopAt, period, end + period));
+        var passes = Math.Min(sure, fitting);
+        passes = passes <= 0 || Profile?.RepeatPass(passes) == false ? 0 : passes;
         SkippedCycles += passes * period;
+        if(sure > fitting)
+        {
+            Mote.Idle(TimeOf(Cycles + sure * period));
+        }
         return passes * period;
     }
 
-    // As many as end before the core must stop, and before anything that they read changes.
+    // As many as come before anything that they read changes, up to a second's. Times are rounded down to picoseconds,
+    // so a little is held back.
     [MethodImpl(Inline)]
-    private long PassesWithin(long steadyFor, long period, long end)
-    {
-        // Times are rounded down to picoseconds, so a little is held back.
-        var steady = (steadyFor - 2) * (Hz / Ps.Second) * (1 - 1e-9);
-        return period == 0 ? 0 : (long)Math.Min(steady, Math.Max(StopAt, end) - 1 - end) / period;
-    }
+    private long SteadyPasses(long steadyFor, long period) =>
+        (long)((Math.Min(steadyFor, Ps.Second) - 2) * (Hz / Ps.Second) * (1 - 1e-9)) / period;
 
-    // A loop that counts its passes cannot be skipped. If it reads only one register, blocks are given its value.
+    // As many more as end before `stop`, if this one does at `end`.
     [MethodImpl(Inline)]
-    private uint ReadRegister(in ThumbOp op, uint address)
-    {
-        var isAgain = address == lastRead && polls.Station == 0 && op.LoadsWord;
-        ForgetSteady();
-        lastRead = address;
-        if(address - PeripheralStart >= PeripheralBitBand - PeripheralStart)
-        {
-            return AccessBus(address, op.Width, null);
-        }
-        var until = isAgain ? bus.SteadyUntil(address, 4) : MotePeripheral.Unsteady;
-        var value = bus.Read(address, op.Width);
-        if(until != MotePeripheral.Unsteady)
-        {
-            steadyUntil = until == Ps.Never ? long.MaxValue : CycleAt(until);
-            (BlockContext.Shared->SteadyAddress, BlockContext.Shared->SteadyValue) = (address, value);
-        }
-        return value;
-    }
-
-    [MethodImpl(Inline)]
-    private void ForgetSteady() => (BlockContext.Shared->SteadyAddress, steadyUntil, lastRead) = (1, long.MaxValue, 1);
+    private static long PassesBefore(long stop, long period, long end) => stop > end ? (stop - 1 - end) / period : 0;
 
     // A ROM's function that only uses the bus may be part of a loop, or be one itself.
     [MethodImpl(Hot)]
@@ -107,7 +90,7 @@ public unsafe partial class CortexM3
     {
         var now = Cycles = pipeline.Free;
         Profile?.Step(pc);
-        ref var exit = ref blocks.Compiler.Exits[block.NativeExit];
+        ref var exit = ref blocks.Compiler.Exits.All[block.NativeExit];
         if(Pass(block.NativeExit, ref exit, now, now) is var skipped and > 0)
         {
             Restore(block.Start, now + skipped);
@@ -133,10 +116,6 @@ public unsafe partial class CortexM3
 
     // Whether the loop that is being watched has had a pass that changed nothing.
     private bool hasRepeated;
-
-    // The address of the last access from a block, if that was a read, and the cycle at which SteadyValue runs out.
-    private uint lastRead;
-    private long steadyUntil;
 
     private const int MaxStations = 24, MaxTries = 2;
 }

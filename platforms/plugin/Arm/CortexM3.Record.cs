@@ -20,8 +20,8 @@ public partial class CortexM3
             if(recorded.Count == 0)
             {
                 block.Patience = Block.FirstPatience << Math.Min(++block.Refusals, MaxRefusals);
-                block.NativeExit = natives.GetValueOrDefault(block.Start.Pc).OnlyUsesBus
-                    ? cache.Compiler.AddExit(new() { Kind = BlockExit.Kinds.End })
+                block.NativeExit = natives.GetValueOrDefault(block.Start.Pc) is { OnlyUsesBus: true }
+                    ? cache.Compiler.Exits.Add(new BlockExit { Kind = BlockExit.Kinds.End })
                     : 0;
                 return;
             }
@@ -40,7 +40,7 @@ public partial class CortexM3
         var (before, cycles) = (block.Start, 0);
         while(recorded.Count < BlockCompiler.MaxSteps && cycles < MaxBlockCycles && pipeline.Free < StopAt)
         {
-            var step = new Step { Before = before };
+            var step = (steps[recorded.Count] ??= new Step()).Reset(before);
             if(!RecordStep(step) || (recorded.Count == 0 && block.Depth > MaxAlternatives))
             {
                 return false;
@@ -50,6 +50,13 @@ public partial class CortexM3
             // A call is followed, which makes a short function's return predictable.
             var isCall = step.Op.Kind == OpKind.Branch && step.Op.Rd == ThumbOp.Lr;
             if(step.Place == Step.Places.Bus || (pc != step.Before.Pc + step.Op.Size && !isCall))
+            {
+                break;
+            }
+            // Paths that part at a miss in the flash cache soon meet again. Each pattern of misses would otherwise
+            // need code of its own.
+            if((before.Mode & Situation.Modes.Caches) != 0
+                && ((block.Depth > 0 && step.Readings.Count > 0) || blocks.HasCodeAt(before)))
             {
                 break;
             }
@@ -72,19 +79,18 @@ public partial class CortexM3
             step.Place = PlaceOf(step);
             step.Wait = step.Place == Step.Places.Bus && itState == 0 ? BitWait.Of(op, pc, code) : default;
         }
-        var isPlain = Sp - floor <= span && !natives.ContainsKey(pc);
-        readings.Clear();
-        vims?.Cache.Log = readings;
+        var isPlain = Sp - floor <= span && op.Kind != OpKind.Native;
+        vims?.Cache.Log = step.Readings;
         accessedAt = -1;
         Interpret(1, endsAtBranch: false);
         vims?.Cache.Log = null;
+        step.Result = r[op.Rd];
         (step.Cycles, step.AccessCycle) = ((int)(pipeline.Free - began), (int)(accessedAt - pipeline.Free));
-        step.Readings = readings.Count > 0 ? readings.ToArray() : step.Readings;
         isPlain &= Save(out step.After) && (step.Place != Step.Places.None || accessedAt < 0);
         // The last line that was read may be that of the last fetch only by chance.
-        step.After.KnowsLastLine &= !step.ReadsTable && (step.Before.KnowsLastLine || readings.Count > 0);
+        step.After.KnowsLastLine &= !step.ReadsTable && (step.Before.KnowsLastLine || step.Readings.Count > 0);
         return isPlain && Sp - floor <= span && pc != entry && exceptions.Returns == returns
-            && (accessedAt < 0 || (Cycles == accessedAt && (step.Place == Step.Places.Bus || step.Misalignment != 0)))
+            && (accessedAt < 0 || (Cycles == accessedAt && (step.Place >= Step.Places.Rom || step.Misalignment != 0)))
             && blocks == cache && step.After.Mode == step.Before.Mode
             && cache.Compiler.Handles(step) && cache.Image.TryUse(step.Before.Pc - flashStart, op);
     }
@@ -96,12 +102,15 @@ public partial class CortexM3
         return address - RamStart <= ram.Length - reach ? Step.Places.Ram
             : step.Misalignment != 0 ? Step.Places.None
             : address - flashStart <= flash.Length - reach && !step.IsStore ? Step.Places.Flash
+            : Rom.Holds(address) && step.Op.LoadsWord ? Step.Places.Rom
             : bank == RamStart || (vims != null && bank == (flashStart & BitBandMask)) ? Step.Places.None
             : Step.Places.Bus;
     }
 
     private readonly List<Step> recorded = [];
-    private readonly List<FlashCache.Reading> readings = [];
+
+    // Used again for each block.
+    private readonly Step[] steps = new Step[BlockCompiler.MaxSteps];
 
     private const int MaxBlocksInARow = 8, MaxBlockCycles = 100, MaxAlternatives = 32, MaxRefusals = 16;
 }

@@ -58,7 +58,7 @@ public partial class CortexM3
         case OpKind.Breakpoint:
             throw Fault("hit a breakpoint instruction");
         case OpKind.Native:
-            CallNative();
+            CallNative(natives.GetAt((int)op.Imm).Value);
             return;
         case OpKind.Svc:
             if(exceptions.GroupPriority(SvCall) >= ExecutionPriority(heedPrimask: true))
@@ -87,12 +87,11 @@ public partial class CortexM3
         pc = next;
     }
 
-    private void CallNative()
+    private void CallNative(Native native)
     {
-        var (cycles, step, _) = natives[pc];
-        pipeline.Extend(cycles);
+        pipeline.Extend(native.Cycles);
         Cycles = pipeline.Free;
-        var done = step();
+        var done = native.Step();
         pipeline.Extend(Cycles - pipeline.Free);
         if(done)
         {
@@ -292,7 +291,7 @@ public partial class CortexM3
         }
         else
         {
-            SleepControl.RequestWake(Wake);
+            SleepControl.RequestWake(wake ??= Wake);
         }
     }
 
@@ -301,6 +300,7 @@ public partial class CortexM3
     private bool OnProcessStack => (control & SPSEL) != 0;
 
     private readonly ArmExceptions exceptions;
+    private Action wake;
     private uint ipsr, control, basePriority, otherSp;
     private bool faultMask, eventPending, waitsForEvent;
 

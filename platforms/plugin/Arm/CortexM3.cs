@@ -32,7 +32,7 @@ public partial class CortexM3 : MoteCore
         (flash, ram) = (flashRegion.Bytes, bus.Find(RamStart).Bytes);
         SetRam(RamStart, (uint)ram.Length);
         locked = Locked;
-        code = new ThumbCode(bus, flashRegion, natives.Keys);
+        code = new ThumbCode(bus, flashRegion, [.. natives.Keys]);
         pipeline = new ArmPipeline(vims?.Cache, registerWaitStates) { Free = Cycles + 1 };
         (blocks, blocksFrom) = (null, Mote.FastPaths ? Cycles + CyclesBeforeBlocks : long.MaxValue);
         (polls, flow, timerExit) = (new PollWatch(bus, ram, vims?.Cache), new CountFlow(ram), 0);
@@ -62,7 +62,10 @@ public partial class CortexM3 : MoteCore
     // The same for a function that waits: `step` runs every `cycles` until it returns true.
     // Interrupts may come between. A loop that calls it can be skipped if it `onlyUsesBus`, besides R0 to R14.
     public void AddNative(uint address, int cycles, Func<bool> step, bool onlyUsesBus = false) =>
-        natives[address & ~1u] = (cycles, step, onlyUsesBus);
+        natives[address & ~1u] = new Native(cycles, step, onlyUsesBus);
+
+    // Memory outside the flash that is the same in every mote with these natives. Compiled code takes it as constant.
+    public AddressRange Rom { get; set; }
 
     // R0 to R14.
     public sealed override uint GetRegister(int index) => r[index];
@@ -125,13 +128,15 @@ public partial class CortexM3 : MoteCore
     private readonly FlashController vims;
     private readonly int registerWaitStates;
     private readonly ArmDwt dwt;
-    private readonly Dictionary<uint, (int Cycles, Func<bool> Step, bool OnlyUsesBus)> natives = [];
+    private readonly OrderedDictionary<uint, Native> natives = [];
     private MoteBus bus;
     private ThumbCode code;
     private ArmPipeline pipeline;
     private uint pc, entry, itState;
     private bool saturated, exclusive;
     private RegisterFile r;
+
+    private sealed record Native(int Cycles, Func<bool> Step, bool OnlyUsesBus);
 
     // The xPSR (ARMv7-M Architecture Reference Manual, B1.4.2).
     private const uint APSR_N = 1u << 31, APSR_Z = 1 << 30, APSR_Q = 1 << 27, EPSR_T = 1 << 24, IpsrMask = 0x1FF;

@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using static Antmicro.Renode.Peripherals.Motes.Arm.Situation;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
@@ -21,17 +22,10 @@ internal sealed unsafe class FlashCache(uint start, uint bytes, int flashWaitSta
         LastLine = Buffers ? LastLine : NoLine;
     }
 
-    // Only lines that are in a way are cached, and after a short wake those are few.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void Invalidate()
     {
-        for(var set = 0; set < Sets; set++)
-        {
-            for(; Tags.Filled[set] > 0; Tags.Filled[set]--)
-            {
-                Tags.Cached[Tags.Ways[set * Ways + Tags.Filled[set] - 1]] = false;
-            }
-        }
+        MemoryMarshal.CreateSpan(ref Tags.Filled[0], Sets).Clear();
+        MemoryMarshal.CreateSpan(ref Tags.Cached[0], Lines).Clear();
         LastLine = NoLine;
     }
 

@@ -4,9 +4,10 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
-// A mote's instructions, each decoded at its first use. Code in flash is kept until Forget hears of a write;
-// code elsewhere is compared with memory each time.
-internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<uint> natives)
+// A mote's instructions, each decoded at its first use. Code in flash is kept until Forget hears of a write, in pages
+// that all motes with the same bytes there share. Code elsewhere is compared with memory each time.
+// `natives` are the addresses of the functions that the host implements. Imm has a native's index.
+internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, uint[] natives)
 {
     // The instruction at `address`, or an undecoded one if At has to find it.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -22,20 +23,28 @@ internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<u
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static ref ThumbOp After(ref ThumbOp op) => ref Unsafe.Add(ref op, (nuint)op.Size / 2);
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ref ThumbOp At(uint address)
+    {
+        ref var op = ref Known(address);
+        return ref op.Kind != OpKind.Undecoded ? ref op : ref Find(address);
+    }
+
+    // Those bytes of flash have been written. An instruction that holds one may begin a halfword earlier.
+    public void Forget(uint address, int size)
+    {
+        var offset = address - flashStart;
+        pages[(Math.Max(offset, 2) - 2) / PageBytes] = pages[(offset + size - 1) / PageBytes] = null;
+    }
+
+    private ref ThumbOp Find(uint address)
     {
         var index = (address - flashStart) / 2;
         ref var op = ref index / PageOps < pages.Length
-            ? ref (pages[index / PageOps] ??= new ThumbOp[PageOps + Margin])[index % PageOps]
+            ? ref (pages[index / PageOps] ??= Page(index / PageOps))[index % PageOps]
             : ref OutsideFlash(address);
-        if(op.Kind == OpKind.Native || (op.Kind != OpKind.Undecoded && index / PageOps < pages.Length))
+        if(op.Kind == OpKind.Native)
         {
-            return ref op;
-        }
-        if(natives.Contains(address))
-        {
-            op = new ThumbOp { Kind = OpKind.Native, Size = 2, Condition = ThumbOp.Always };
             return ref op;
         }
         var encoding = Halfword(address);
@@ -47,20 +56,45 @@ internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<u
         return ref op;
     }
 
-    // Those bytes of flash have been written. An instruction that holds one may begin a halfword earlier.
-    public void Forget(uint address, int size)
+    private ThumbOp[] Page(uint number)
     {
-        for(var at = (address & ~1u) - 2; at != (address + size + 1 & ~1u); at += 2)
+        var (address, offset) = (flashStart + number * PageBytes, (int)(number * PageBytes));
+        var bytes = flash.Bytes.AsSpan(offset, Math.Min((int)PageBytes + 2, flash.Bytes.Length - offset));
+        if(Array.Exists(natives, native => native - address < PageBytes))
         {
-            Known(at) = default;
+            return Blank(address, PageOps);
         }
+        if(Shared.Count == MostShared)
+        {
+            Shared.Clear();
+        }
+        var key = $"{address}:{Convert.ToHexString(bytes)}";
+        return Shared.GetValueOrDefault(key) ?? (Shared[key] = Blank(address, PageOps));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private ref ThumbOp OutsideFlash(uint address)
     {
-        ref var ops = ref CollectionsMarshal.GetValueRefOrAddDefault(elsewhere, address, out _);
-        return ref (ops ??= new ThumbOp[1 + Margin])[0];
+        ref var known = ref recent[address / 2 % RecentOps];
+        if(known.Address != address || known.Ops == null)
+        {
+            known = (address, elsewhere.GetValueOrDefault(address) ?? (elsewhere[address] = Blank(address, 1)));
+        }
+        return ref known.Ops[0];
+    }
+
+    // Nothing in it is decoded but the natives.
+    private ThumbOp[] Blank(uint address, uint length)
+    {
+        var ops = new ThumbOp[length + Margin];
+        for(var index = 0u; index < natives.Length; index++)
+        {
+            if((natives[index] - address) / 2 is var place && place < length)
+            {
+                ops[place] = new ThumbOp { Kind = OpKind.Native, Size = 2, Condition = ThumbOp.Always, Imm = index };
+            }
+        }
+        return ops;
     }
 
     private uint Halfword(uint address) => bus.Find(address, 2)?.Bytes != null
@@ -68,10 +102,15 @@ internal sealed class ThumbCode(MoteBus bus, MoteBus.Region flash, ICollection<u
         : throw new MoteFault($"jumped to address 0x{address:X}, where there is no code");
 
     private readonly uint flashStart = flash.Start;
-    private readonly ThumbOp[][] pages = new ThumbOp[flash.Size / 2 / PageOps][];
+    private readonly ThumbOp[][] pages = new ThumbOp[flash.Size / PageBytes][];
     private readonly Dictionary<uint, ThumbOp[]> elsewhere = [];
+    private readonly (uint Address, ThumbOp[] Ops)[] recent = new (uint, ThumbOp[])[RecentOps];
     private ThumbOp undecoded;
 
+    // By a page's address and bytes.
+    private static readonly Dictionary<string, ThumbOp[]> Shared = [];
+
     // One for each halfword. Every array ends in a margin that stays undecoded, so After never leaves it.
-    private const uint PageOps = 128, Margin = 2;
+    private const uint PageOps = 128, Margin = 2, PageBytes = 2 * PageOps;
+    private const int RecentOps = 64, MostShared = 2048;
 }

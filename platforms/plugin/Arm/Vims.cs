@@ -4,8 +4,10 @@ namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
 // The CC26xx's Versatile Instruction Memory System: the flash cache and its line buffers (TI's hw_vims.h).
 // A change of mode takes no time here.
-public class Vims(Mote mote) : FlashController(mote)
+public class Vims : FlashController
 {
+    public Vims(Mote mote) : base(mote) => Cache = new(0, FlashCache.Lines * FlashCache.LineBytes, flashWaitStates: 2);
+
     public override void Reset() => Control(0);
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
@@ -27,8 +29,6 @@ public class Vims(Mote mote) : FlashController(mote)
 
     // Empties the cache, as a loss of power does.
     public void Invalidate() => Cache.Invalidate();
-
-    internal override FlashCache Cache { get; } = new(0, FlashCache.Lines * FlashCache.LineBytes, flashWaitStates: 2);
 
     // CTL. STAT has the mode and the line buffers' bits in the same places.
     internal const uint MODE = 3, MODE_CACHE = 1, MODE_SPLIT = 2, PREF_EN = 1 << 2, ARB_CFG = 1 << 3;

@@ -6,8 +6,11 @@ namespace Antmicro.Renode.Peripherals.Motes.Cc2538;
 
 // FLASH_CTRL: the cache mode, and the die's description of itself. TI's description of FCTL says which modes are
 // faster, but not by how much. docs/accuracy.md has the measurements that chose the line and its wait state.
-public class Cc2538FlashControl(Mote mote) : FlashController(mote)
+public class Cc2538FlashControl : FlashController
 {
+    public Cc2538FlashControl(Mote mote) : base(mote) =>
+        Cache = new(FlashStart, FlashBytes, flashWaitStates: 1, readsAhead: true);
+
     public override void Reset() => Control(FCTL.CM_CACHE);
 
     public override uint Read(uint offset, int size) => (Registers)offset switch
@@ -39,8 +42,6 @@ public class Cc2538FlashControl(Mote mote) : FlashController(mote)
     }
 
     public const uint ChipId = 0xB964;
-
-    internal override FlashCache Cache { get; } = new(FlashStart, FlashBytes, flashWaitStates: 1, readsAhead: true);
 
     // The real-time mode takes as long as no cache does.
     private void Control(uint value)

@@ -85,21 +85,23 @@ public partial class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceive
 
     public void EnterSleep(bool deep)
     {
-        gateOffset = deep ? DCGC : SCGC;
         var mode = deep ? (int)(this[Registers.PMCTL] & PMCTL.PM) : 0;
-        if(mode > 0)
+        if(mode == 0)
         {
-            DrawWithoutClocks(mode);
-            (OnCrystal, rcReady) = (false, Ps.Never);
-            PowerCrystal(false);
-            sourceChange.Cancel();
-            if(mode >= 2)
-            {
-                sram.Bytes.AsSpan(0, UnretainedBytes).Fill(0xA5);
-                crypto.Reset();
-            }
-            EnterMode(mode);
+            ChooseGates(deep ? DCGC : SCGC);
+            return;
         }
+        gateOffset = DCGC;
+        DrawWithoutClocks(mode);
+        (OnCrystal, rcReady) = (false, Ps.Never);
+        PowerCrystal(false);
+        sourceChange.Cancel();
+        if(mode >= 2)
+        {
+            sram.Bytes.AsSpan(0, UnretainedBytes).Fill(0xA5);
+            crypto.Reset();
+        }
+        EnterMode(mode);
         Distribute();
     }
 
@@ -107,8 +109,7 @@ public partial class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceive
     {
         if(PowerMode == 0)
         {
-            gateOffset = RCGC;
-            Distribute();
+            ChooseGates(RCGC);
             resume();
             return;
         }
@@ -165,8 +166,8 @@ public partial class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceive
     // With the number of the timer that SRGPT resets.
     public event Action<int> TimerReset;
 
-    // Any of what GatedHz, OnCrystal and PowerMode give may have changed.
-    public event Action ClocksChanged;
+    // Any of what RadioHz, OnCrystal and PowerMode give may have changed, or the timers' GatedHz.
+    public event Action ClocksChanged, TimerClocksChanged;
 
     // From and to.
     public event Action<int, int> PowerModeChanged;
@@ -187,6 +188,24 @@ public partial class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceive
         PowerOn = 0,
         Watchdog = 2,
         Software = 3,
+    }
+
+    // Into PM0 or out of it. That comes at every tick, and most clocks then stay as they are.
+    private void ChooseGates(uint offset)
+    {
+        (var before, gateOffset) = (gateOffset, offset);
+        if(Differs(Gate.Uarts) || Differs(Gate.Security) || Differs(Gate.Radio))
+        {
+            Distribute();
+            return;
+        }
+        DrawWithClocks();
+        if(Differs(Gate.Timers))
+        {
+            TimerClocksChanged?.Invoke();
+        }
+
+        bool Differs(Gate gate) => this[(Registers)gate + before] != this[(Registers)gate + offset];
     }
 
     private void FinishWaking()
@@ -281,6 +300,7 @@ public partial class Cc2538SysCtrl : MotePeripheral, ISleepControl, IGPIOReceive
         }
         ClockUarts();
         crypto.ClockHz = GatedHz(Gate.Security, AesBit);
+        TimerClocksChanged?.Invoke();
         ClocksChanged?.Invoke();
     }
 

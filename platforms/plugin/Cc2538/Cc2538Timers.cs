@@ -10,7 +10,7 @@ public class Cc2538Timers : TiTimers
     public Cc2538Timers(Mote mote, Nvic nvic, Cc2538SysCtrl system) : base(mote, nvic, [19, 21, 23, 35])
     {
         this.system = system;
-        system.ClocksChanged += ClocksChanged;
+        system.TimerClocksChanged += ClocksChanged;
         system.TimerReset += Reset;
     }
 

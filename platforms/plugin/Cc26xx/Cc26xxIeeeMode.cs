@@ -110,6 +110,8 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         return Cc26xxRadio.Done;
     }
 
+    public override bool OnlyAsks(uint id) => (Commands)id == Commands.IEEE_CCA_REQ;
+
     public override (int Setting, int Dbm)[] PowerSettings => Levels;
 
     public const uint DoneOk = 0x2400, DoneBusy = 0x2401, DoneTimeout = 0x2405;

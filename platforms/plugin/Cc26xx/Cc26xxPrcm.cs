@@ -144,7 +144,7 @@ public partial class Cc26xxPrcm : Cc26xxBlock, ISleepControl
         Registers.PDCTL1 => control1,
         >= Registers.PDCTL1CPU and <= Registers.PDCTL1VIMS => Flag((control1 & Alias(offset)) != 0),
         Registers.PDSTAT1 => CPU_ON | VIMS_MODE | BUS_ON | Flag(RfCoreIsOn, RFC_ON1),
-        Registers.PDSTAT1RFC => Flag(RfCoreIsOn),
+        Registers.PDSTAT1RFC => Held(Flag(RfCoreIsOn)),
         Registers.PDSTAT1BUS or Registers.PDSTAT1CPU or Registers.PDSTAT1VIMS => 1,
         Registers.RAMRETEN => retention,
         Registers.RFCMODEHWOPT => RadioModes,

@@ -64,6 +64,16 @@ public sealed class Cc26xxRadio
         return Done;
     }
 
+    // Whether that value of CMDR only asks what is on the air.
+    public bool OnlyAsks(uint command)
+    {
+        var structure = new Cc26xxRfStruct(Mote.Bus, command);
+        var id = CommandKind.Of(command) == Direct ? DirectId.Of(command)
+            : CommandKind.Of(command) == Pointer && structure.IsInMemory ? structure[RadioOp.commandNo]
+            : 0;
+        return (Commands)id == Commands.GET_RSSI || mode.OnlyAsks(id);
+    }
+
     // Aborts a chain, or gently stops it after the frame in hand.
     public void End(Cc26xxRfChain chain, bool gently)
     {
@@ -100,7 +110,10 @@ public sealed class Cc26xxRadio
 
     public byte Rssi => (byte)(!CanAssess ? NoRssi : Air.LevelDbm);
 
-    public bool CanAssess => Air.ListeningFrom <= Mote.Now - Cc26xxTimes.ChannelAssessment;
+    public bool CanAssess => AssessesFrom <= Mote.Now;
+
+    public long AssessesFrom =>
+        Air.ListeningFrom == Ps.Never ? Ps.Never : Air.ListeningFrom + Cc26xxTimes.ChannelAssessment;
 
     public Mote Mote { get; }
 

@@ -46,6 +46,9 @@ public class Cc26xxRfCore : Cc26xxBlock
         UpdateInterrupts();
     }
 
+    public override Alarm AnswerTo(uint offset) =>
+        (Registers)offset == Registers.CMDR && command == 0 && !booted.IsSet ? answered : null;
+
     public GPIO Cpe0 => cpe0.Gpio;
 
     public GPIO Cpe1 => cpe1.Gpio;
@@ -58,7 +61,7 @@ public class Cc26xxRfCore : Cc26xxBlock
     {
         Registers.PWMCLKEN => clocks | RFC,
         Registers.CMDR => command,
-        Registers.CMDSTA => status,
+        Registers.CMDSTA => Held(status),
         Registers.RFHWIFG => hardwareFlags,
         Registers.RFHWIEN => hardwareEnable,
         Registers.RFCPEIFG => flags,
@@ -89,7 +92,7 @@ public class Cc26xxRfCore : Cc26xxBlock
             Ring();
             break;
         case Registers.CMDR:
-            (command, status) = (value, 0);
+            (command, lastStatus, status) = (value, status, 0);
             Ring();
             break;
         case Registers.RFHWIFG: hardwareFlags &= value; break;
@@ -128,8 +131,13 @@ public class Cc26xxRfCore : Cc26xxBlock
 
     private void Answer()
     {
+        var (wasAcknowledged, onlyAsks) = (acknowledged != 0, radio.OnlyAsks(command));
         (status, command, acknowledged) = (radio.Obey(command), 0, 1);
         UpdateInterrupts();
+        if(onlyAsks && wasAcknowledged && status == lastStatus)
+        {
+            Mote.Bus.Answer(Math.Min(radio.Air.SteadyUntil(), IfAhead(radio.AssessesFrom)));
+        }
     }
 
     private void UpdateInterrupts()
@@ -145,6 +153,9 @@ public class Cc26xxRfCore : Cc26xxBlock
     private readonly InterruptLine cpe0 = new(), cpe1 = new(), hardware = new(), acknowledge = new();
     private readonly Alarm booted, answered;
     private uint clocks, command, status, hardwareFlags, hardwareEnable, flags, enable, select, acknowledged, outputs;
+
+    // CMDSTA before the latest command.
+    private uint lastStatus;
 
     // A bit for each mode: 0 sub-GHz, 1 Bluetooth, 2 IEEE 802.15.4, 3 proprietary, 5 several. CMEmu's authors read the
     // CC2650's from a chip. The CC1310's has the two modes that TI's and Contiki's drivers select, and is unverified.

@@ -19,6 +19,9 @@ public abstract class Cc26xxRfMode
     // CMDSTA, or null if the command is not one of this mode's.
     public virtual uint? Immediate(uint id, Cc26xxRfStruct command) => null;
 
+    // Whether that command only asks what is on the air.
+    public virtual bool OnlyAsks(uint id) => false;
+
     // The settings that Contiki-NG's drivers use for each level.
     public abstract (int Setting, int Dbm)[] PowerSettings { get; }
 

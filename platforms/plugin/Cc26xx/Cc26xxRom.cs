@@ -29,6 +29,7 @@ public class Cc26xxRom : MoteMemory
                 cpu.AddNative(entry, Cc26xxTimes.RomCycles, () => functions.Call(function), onlyUsesBus);
             }
         }
+        cpu.Rom = new AddressRange(Start, RomBytes);
         Buffer.BlockCopy(DeepSleepInstructions, 0, Bytes, DeepSleepCode, 2 * DeepSleepInstructions.Length);
     }
 

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 
@@ -34,7 +35,11 @@ public class Cc26xxRtc : Cc26xxBlock
     public long NextEdge => counter.NextEdgeTime;
 
     // In units of 2^-32 s.
-    public ulong Count => countAtOrigin + (IsRunning ? (ulong)(Edge - origin) << EdgeShift : 0);
+    public ulong Count
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => countAtOrigin + (IsRunning ? (ulong)(counter.Edge - origin) << EdgeShift : 0);
+    }
 
     public GPIO IRQ => line.Gpio;
 
@@ -44,6 +49,14 @@ public class Cc26xxRtc : Cc26xxBlock
             : null;
 
     public const int Channels = 3;
+
+    // The time is read far more often than any other register of the chip.
+    public override uint Read(uint offset, int size) => ((Registers)offset, size) switch
+    {
+        (Registers.SEC, 4) => ReadSecond(),
+        (Registers.SUBSEC, 4) => ReadFraction(),
+        _ => base.Read(offset, size),
+    };
 
     protected override uint ReadRegister(uint offset) => (Registers)offset switch
     {
@@ -59,7 +72,7 @@ public class Cc26xxRtc : Cc26xxBlock
         _ => Unmodelled(offset),
     };
 
-    // A read of SUBSEC uses up the latch, so a loop repeats only if it reads SEC in the same pass.
+    // The latch grows old, so a loop that reads SUBSEC repeats only if it reads SEC in the same pass.
     protected override long SteadyUntil(uint offset) => (Registers)offset switch
     {
         Registers.SEC => crystal.TimeOf(Edge + EdgesLeft + 1),
@@ -93,21 +106,24 @@ public class Cc26xxRtc : Cc26xxBlock
 
     protected override bool KeepsItsValue(uint offset) => (Registers)offset != Registers.EVFLAGS;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private uint ReadSecond()
     {
-        (latchedSecond, latchedAt) = ((uint)(Count >> 32), Mote.Core.Cycles);
-        return latchedSecond.Value;
+        (latchedSecond, latchedEdge, latchedAt) = ((uint)(Count >> 32), Edge, Mote.Core.Cycles);
+        return Held(latchedSecond.Value, NextEdge);
     }
 
     // The chip latches the fraction when SEC is read, so that the two agree. Here it runs until that second ends.
     private uint ReadFraction()
     {
-        var (count, second) = (Count, latchedSecond);
-        latchedSecond = null;
-        WarnIf(second == null, "read the RTC's SUBSEC without reading SEC first. It gets the current time here, "
+        var (count, age) = (Count, Edge - latchedEdge);
+        var isLatched = latchedSecond != null && age <= LatchEdges;
+        WarnIf(!isLatched, "read the RTC's SUBSEC without reading SEC first. It gets the current time here, "
             + "but the chip would give the time of the last read of SEC");
-        isFractionTrue = second == count >> 32;
-        return isFractionTrue || second == null ? (uint)count : uint.MaxValue << EdgeShift;
+        isFractionTrue = isLatched && latchedSecond == count >> 32;
+        return isFractionTrue && age == 0 ? Held((uint)count, NextEdge)
+            : isFractionTrue || !isLatched ? (uint)count
+            : uint.MaxValue << EdgeShift;
     }
 
     private uint Synchronise()
@@ -201,9 +217,9 @@ public class Cc26xxRtc : Cc26xxBlock
     private Clock crystal;
     private EdgeCounter counter;
 
-    // What SEC last gave, and the core's count of cycles then.
+    // What SEC last gave, and the edge and the core's count of cycles then.
     private uint? latchedSecond;
-    private long latchedAt;
+    private long latchedEdge, latchedAt;
 
     // Whether the last read of SUBSEC fell in the second that SEC gave.
     private bool isFractionTrue;
@@ -217,7 +233,8 @@ public class Cc26xxRtc : Cc26xxBlock
     // By EV_DELAY. The manual gives no delay for its last two values.
     private static readonly int[] DelayEdges = [0, 1, 2, 4, 8, 16, 32, 48, 64, 80, 96, 112, 128, 144, 144, 144];
 
-    private const int EdgeShift = 17;
+    // A fraction that is read 10 ms after SEC, or later, is not taken to belong to it.
+    private const int EdgeShift = 17, LatchEdges = 328;
     private const uint NominalIncrement = 0x800000, CompareSecond = 1 << 16;
 
     // CTL and CHCTL

@@ -23,7 +23,9 @@ public static class Cc26xxTimes
     // power-up.
     public const long DomainPowerUp = 10 * Ps.Microsecond;
     public const long RfBoot = 50 * Ps.Microsecond;
-    public const long RfCommand = 4 * Ps.Microsecond;
+
+    // Just short of a whole number of cycles, so that rounding does not decide which cycle sees the answer.
+    public const long RfCommand = 4 * Ps.Microsecond - Ps.Nanosecond;
     public const long RfSetup = 290 * Ps.Microsecond;
     public const long Synthesiser = 150 * Ps.Microsecond;
     public const long ProprietaryTurnaround = 100 * Ps.Microsecond;

@@ -89,7 +89,13 @@ public abstract class TiTimers(Mote mote, Nvic nvic, int[] firstIrqs) : MotePeri
     protected abstract double GatedHz(int timer);
 
     // The chip calls this when GatedHz may have changed.
-    protected void ClocksChanged() => Array.ForEach(halves, half => half?.FollowClock());
+    protected void ClocksChanged()
+    {
+        foreach(var half in halves)
+        {
+            half?.FollowClock();
+        }
+    }
 
     private static uint Bits(Events a, Events b) =>
         Flag(a.HasFlag(Events.TimeOut), IMR.TATOIM)

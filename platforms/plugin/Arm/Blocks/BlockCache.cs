@@ -35,20 +35,13 @@ internal sealed class BlockCache
     }
 
     // The block that starts there. It is new, and has no code, at the first call.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public Block At(in Situation situation)
     {
-        var index = situation.Hash;
-        while(slots[index &= slots.Length - 1] is { } block)
-        {
-            if(block.Start.Is(situation))
-            {
-                return block;
-            }
-            index++;
-        }
-        return Add(index, new Block(situation));
+        var index = SlotOf(situation);
+        return slots[index] ?? Add(index, new Block(situation));
     }
+
+    public bool HasCodeAt(in Situation situation) => slots[SlotOf(situation)] is { Code: not 0 };
 
     public CodeImage Image { get; }
 
@@ -56,7 +49,7 @@ internal sealed class BlockCache
 
     // How much more often than at first a block must run before it is compiled. Each pattern of misses in a flash
     // cache is a block of its own, and a long run would otherwise go on compiling ones that it seldom meets.
-    public int Reluctance => Compiler.BlockCount / 1024 * (Compiler.BlockCount / 1024);
+    public int Reluctance => Compiler.BlockCount / 8192 * (Compiler.BlockCount / 8192);
 
     // Its motes are to move to a new cache.
     public bool IsFull => Compiler.IsFull || count > MaxBlocks;
@@ -72,6 +65,16 @@ internal sealed class BlockCache
     }
 
     // The table has open addressing, and is at most half full.
+    private int SlotOf(in Situation situation)
+    {
+        var index = situation.Hash;
+        while(slots[index &= slots.Length - 1] is { } block && !block.Start.Is(situation))
+        {
+            index++;
+        }
+        return index;
+    }
+
     private Block Add(int index, Block added)
     {
         slots[index] = added;
@@ -83,10 +86,7 @@ internal sealed class BlockCache
             {
                 if(block != null)
                 {
-                    for(index = block.Start.Hash; slots[index &= slots.Length - 1] != null; index++)
-                    {
-                    }
-                    Add(index, block);
+                    Add(SlotOf(block.Start), block);
                 }
             }
         }

@@ -16,7 +16,7 @@ internal sealed partial class BlockCompiler
     private static bool HandlesReadings(Step candidate)
     {
         var readings = candidate.Readings;
-        for(var later = 1; later < readings.Length; later++)
+        for(var later = 1; later < readings.Count; later++)
         {
             for(var earlier = 0; earlier < later; earlier++)
             {
@@ -91,20 +91,16 @@ internal sealed partial class BlockCompiler
 
     private void ApplyReadings()
     {
-        for(var i = 0; i < step.Readings.Length; i++)
+        for(var i = 0; i < step.Readings.Count; i++)
         {
             if(Misses(step, step.Readings[i]))
             {
                 cachedLines.Clear();
                 asm.Move(Rcx, i < FixedReadings ? step.Readings[i].Line : TableLine);
-                asm.Call(Routines.Fill);
-                if(step.Readings[i].Waited)
-                {
-                    asm.Call(Routines.NextVictim);
-                }
+                asm.Call(step.Readings[i].Waited ? Routines.FillAndMoveOn : Routines.Fill);
             }
         }
-        knowsLastLine = step.Readings.Length > 0 ? !step.ReadsTable : knowsLastLine;
+        knowsLastLine = step.Readings.Count > 0 ? !step.ReadsTable : knowsLastLine;
         var isImplied = step.After.KnowsLastLine && step.Place != Step.Places.Bus;
         if(isImplied || (step.Before.Mode & Situation.Modes.Buffers) == 0)
         {
@@ -115,7 +111,7 @@ internal sealed partial class BlockCompiler
             asm.Move(Rcx, TableLine);
             asm.Move(LastLine, Rcx);
         }
-        else if(step.Readings.Length > 0)
+        else if(step.Readings.Count > 0)
         {
             asm.Move(LastLine, step.Readings[^1].Line);
         }
@@ -125,7 +121,7 @@ internal sealed partial class BlockCompiler
         }
     }
 
-    private int FixedReadings => step.Readings.Length - (step.ReadsTable && chip.HasFlashCache ? 1 : 0);
+    private int FixedReadings => step.Readings.Count - (step.ReadsTable && chip.HasFlashCache ? 1 : 0);
 
     // Whether the line that was read last is a constant at this point of the block.
     private bool knowsLastLine;

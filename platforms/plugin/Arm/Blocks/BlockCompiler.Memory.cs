@@ -24,6 +24,7 @@ internal sealed partial class BlockCompiler
                 Step.Places.Ram => !candidate.HasFixedAddress && (isSingle || candidate.Misalignment == 0),
                 Step.Places.Flash => isSingle || it.Kind > OpKind.StoreMultiple || candidate.HasFixedAddress
                     || !chip.HasFlashCache,
+                Step.Places.Rom => true,
                 Step.Places.Bus => isSingle && it.Base != ThumbOp.Sp
                     && chip.Functions?.Crosses(candidate.Before.Pc, candidate.After.Pc) != true,
                 _ => false,
@@ -35,8 +36,16 @@ internal sealed partial class BlockCompiler
         if(step.Place == Step.Places.Bus)
         {
             Address(0);
+            asm.Move(AddressField, Rax);
             asm.Do(Alu.And, Rax, CortexM3.BitBandMask | op.Width - 1u);
             Require(Rax, When.Equal, step.Address & CortexM3.BitBandMask);
+            return;
+        }
+        if(step.Place == Step.Places.Rom)
+        {
+            Address(0);
+            Require(Rax, When.Equal, step.Address);
+            asm.Move(R(op.Rd), step.Result);
             return;
         }
         if(!step.HasFixedAddress)
@@ -63,23 +72,31 @@ internal sealed partial class BlockCompiler
         }
     }
 
-    // Leaves the access to the core, unless it reads the steady register. Returns whether the code may run on.
+    // Leaves the access to the core, unless it reads a held register. Returns whether the code may run on.
     private bool ReachBus(Block next)
     {
+        var isRead = op is { Kind: OpKind.Load, Base: ThumbOp.Discard }
+            && (step.Address & CortexM3.BitBandMask) == CortexM3.PeripheralStart;
+        var access = new BusAccess { Op = op, Pc = step.Before.Pc, Cycle = step.AccessCycle, Wait = step.Wait };
         var exit = new BlockExit
         {
-            Kind = BlockExit.Kinds.Bus, Target = next,
-            Op = op, Pc = step.Before.Pc, AccessCycle = (sbyte)step.AccessCycle, Wait = step.Wait,
+            Kind = isRead ? BlockExit.Kinds.Read : BlockExit.Kinds.Bus, Target = next, Detail = Exits.Add(access),
         };
         if(!op.LoadsWord)
         {
             Leave(asm.Jump(), exit);
             return false;
         }
-        Address(0);
-        asm.Do(Alu.Cmp, Rax, SteadyAddress);
-        Leave(asm.JumpIf(When.NotEqual), exit);
-        asm.Move(Rax, SteadyValue);
+        var held = Held(step.Address);
+        asm.Move(Rax, AddressField);
+        asm.Do(Alu.Cmp, Rax, held.Address);
+        var isOther = asm.JumpIf(When.NotEqual);
+        asm.Move(Rax, Limit, 8);
+        asm.Do(Alu.Add, Rax, Cycle, 8);
+        asm.Do(Alu.Cmp, Rax, held.Until, 8);
+        Assembler.Aim(isOther, aside.Here);
+        Leave(asm.JumpIf(When.GreaterOrEqual), exit);
+        asm.Move(Rax, held.Value);
         asm.Move(R(op.Rd), Rax);
         return true;
     }

@@ -41,7 +41,7 @@ internal sealed partial class BlockCompiler
         {
             block.Cycles += each.Cycles;
         }
-        if(Exits[exitCount - 1] is { Kind: BlockExit.Kinds.End } end && end.Target == block)
+        if(Exits.Latest is { Kind: BlockExit.Kinds.End } end && end.Target == block)
         {
             asm.TryRunOn(end.Site);
         }
@@ -67,23 +67,11 @@ internal sealed partial class BlockCompiler
     // From now on that exit leads straight to its target, which has code.
     public static void Link(in BlockExit exit) => Assembler.Aim(exit.Site, exit.Target.Code);
 
-    // Returns its number, which is never 0.
-    public int AddExit(in BlockExit exit)
-    {
-        if(exitCount == Exits.Length)
-        {
-            Array.Resize(ref Exits, 2 * exitCount);
-        }
-        Exits[exitCount] = exit;
-        return exitCount++;
-    }
-
     public BlockRoutines Routines { get; }
 
     public int BlockCount { get; private set; }
 
-    // By number.
-    public BlockExit[] Exits = new BlockExit[1024];
+    public BlockExits Exits { get; } = new();
 
     public bool IsFull => Math.Min(asm.Room, aside.Room) < MaxSteps * MaxStepBytes;
 
@@ -221,15 +209,17 @@ internal sealed partial class BlockCompiler
         Require(relation);
     }
 
-    private void Require(When condition, bool testsCondition = false) => Leave(
-        asm.JumpIf(Opposite(condition)),
-        new() { Kind = BlockExit.Kinds.Guard, Step = step, Depth = (byte)depth, TestsCondition = testsCondition });
+    private void Require(When condition, bool testsCondition = false) => Leave(asm.JumpIf(Opposite(condition)), new()
+    {
+        Kind = BlockExit.Kinds.Guard, Detail = Exits.Add(step.Before), Depth = (byte)depth,
+        TestsCondition = testsCondition,
+    });
 
     private void Leave(nint site, BlockExit exit)
     {
         (exit.Site, exit.Refund) = (site, (short)left);
         Assembler.Aim(site, aside.Here);
-        aside.Move(Rax, AddExit(exit));
+        aside.Move(Rax, Exits.Add(exit));
         aside.Jump(Routines.Leave);
     }
 
@@ -239,7 +229,6 @@ internal sealed partial class BlockCompiler
 
     // Held so that it is not freed.
     private readonly CodeMemory memory;
-    private int exitCount = 1;
 
     // The step that is being compiled, the Depth of its alternatives, and the block's cycles from its start on.
     private Step step;

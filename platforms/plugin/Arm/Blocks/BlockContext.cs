@@ -11,12 +11,13 @@ internal unsafe struct BlockContext
     public static readonly BlockContext* Shared = (BlockContext*)NativeMemory.AllocZeroed((nuint)sizeof(BlockContext));
 
     public byte* Ram, Flash, Locks;
+    public RegisterFile* Registers;
     public FlashCache.State* Tags;
     public uint StackFloor, StackSpan;
     public Masking Masking;
 
-    // A register that blocks may read with no call, and its value. The address is 1 if there is none.
-    public uint SteadyAddress, SteadyValue;
+    // Of the latest access to the bus.
+    public uint Address;
 
     // The cycle by which execute must be free, and the first in which it is, counted from that one.
     public long Limit, Time;
@@ -30,6 +31,7 @@ internal unsafe struct BlockContext
     // The flash line of a load from a table.
     public uint TableLine;
 
+    public HeldRegisters Held;
     public Writes WriteLog;
 
     // Compiled code returns within this many cycles. No two instructions in a row take none, so the profile's log

@@ -13,13 +13,14 @@ internal sealed unsafe class BlockRoutines
     public BlockRoutines(Assembler asm)
     {
         this.asm = asm;
-        Enter = (delegate* unmanaged[SuppressGCTransition]<RegisterFile*, BlockContext*, nint, int>)EmitEnter();
-        (Leave, LogWrites, Fill, NextVictim) = (EmitLeave(), EmitLogWrites(), EmitFill(), EmitNextVictim());
+        Enter = (delegate*<BlockContext*, nint, int>)EmitEnter();
+        (Leave, LogWrites) = (EmitLeave(), EmitLogWrites());
+        (Fill, FillAndMoveOn) = (EmitFill(movesOn: false), EmitFill(movesOn: true));
         Cross = ProfileCursor.EmitCross(asm, Cursor, Spare, R(ThumbOp.Sp), Limit);
     }
 
     // Runs the code at the last argument, and returns the number of its exit.
-    public readonly delegate* unmanaged[SuppressGCTransition]<RegisterFile*, BlockContext*, nint, int> Enter;
+    public readonly delegate*<BlockContext*, nint, int> Enter;
 
     // To be jumped to, with the number of the exit in RAX.
     public readonly nint Leave;
@@ -27,20 +28,22 @@ internal sealed unsafe class BlockRoutines
     // Logs RCX words of RAM from the offset RDX on, as far as the log has room. It keeps RAX.
     public readonly nint LogWrites;
 
-    // The two halves of FlashCache.Fill. The line is in RCX.
-    public readonly nint Fill, NextVictim;
+    // The two cases of FlashCache.Fill. The line is in RCX.
+    public readonly nint Fill, FillAndMoveOn;
 
     // As ProfileCursor.EmitCross says.
     public readonly nint Cross;
 
-    // The System V convention has the arguments in RDI, RSI and RDX, and RBX, RBP and R12 must be kept.
+    // The System V convention has the arguments in RDI and RSI, and RBX, RBP and R12 must be kept.
     private nint EmitEnter()
     {
         var start = asm.Here;
         asm.Push(Context);
         asm.Push(Flash);
         asm.Push(Spare);
-        asm.Move(Context, Rsi, 8);
+        asm.Move(Context, Rdi, 8);
+        asm.Move(Rdx, Rsi, 8);
+        asm.Move(Registers, RegistersField, 8);
         asm.Move(Tags, TagsField, 8);
         asm.Move(Ram, RamField, 8);
         asm.Move(Flash, FlashField, 8);
@@ -85,7 +88,7 @@ internal sealed unsafe class BlockRoutines
     }
 
     // RDX is the set, and RAX the way within all sets.
-    private nint EmitFill()
+    private nint EmitFill(bool movesOn)
     {
         var start = asm.Here;
         var (filled, way) = (At(Tags, Rdx, 1, FilledOffset), At(Tags, Rax, 2, WaysOffset));
@@ -100,6 +103,10 @@ internal sealed unsafe class BlockRoutines
         asm.Move(way, Rcx, 2);
         asm.Move(Cached(Rcx), 1, 1);
         asm.Do(Alu.Add, Fills, 1);
+        if(movesOn)
+        {
+            EmitNextVictim();
+        }
         asm.Return();
 
         Assembler.Aim(full, asm.Here);
@@ -112,17 +119,14 @@ internal sealed unsafe class BlockRoutines
         return start;
     }
 
-    private nint EmitNextVictim()
+    private void EmitNextVictim()
     {
-        var start = asm.Here;
         asm.Move(Rax, Victims);
         asm.Test(Rax, FlashCache.VictimTaps);
         asm.SetIf(When.OddParity, Rcx);
         asm.LoadAddress(Rax, At(Rcx, Rax, 2));
         asm.Load(Rax, Rax, 1);
         asm.Move(Victims, Rax);
-        asm.Return();
-        return start;
     }
 
     private readonly Assembler asm;

@@ -37,7 +37,8 @@ internal sealed class CountFlow(byte[] ram)
     }
 
     // Before an instruction runs. False if its effect or its time could depend on the count in any other way.
-    public bool Note(in ThumbOp op, in RegisterFile r, uint condition, bool holds, bool setsFlags)
+    public bool Note(in ThumbOp op, in RegisterFile r, uint condition, bool holds, bool setsFlags,
+        bool reachesMemory = true)
     {
         if(stepCount + 2 > MaxSteps || (condition < ThumbOp.Always && !NoteTest(r, condition, holds)))
         {
@@ -52,7 +53,7 @@ internal sealed class CountFlow(byte[] ram)
             > OpKind.Orn and <= OpKind.Sdiv => isPlain && NoteRarerArithmetic(op, setsFlags),
             OpKind.LoadExclusive or OpKind.StoreExclusive => false,
             >= OpKind.Load and <= OpKind.StoreMultiple or OpKind.LoadPc or OpKind.TableBranch =>
-                isPlain && NoteTransfers(op, r[op.Rn] + (r[op.Rm] << op.Amount) + op.Imm),
+                isPlain && (!reachesMemory || NoteTransfers(op, r[op.Rn] + (r[op.Rm] << op.Amount) + op.Imm)),
             OpKind.Cbz or OpKind.Cbnz => marks[op.Rn] == 0 || NoteZeroTest(marks[op.Rn], r[op.Rn] == 0),
             OpKind.It or OpKind.Nop or OpKind.Isb or OpKind.Barrier => true,
             OpKind.Cps => (op.Imm & CortexM3.CpsF) == 0,
@@ -60,6 +61,17 @@ internal sealed class CountFlow(byte[] ram)
             OpKind.Msr => op.Imm == (uint)CortexM3.Special.PRIMASK && isPlain,
             _ => false,
         };
+    }
+
+    // The same for a single store to a register, which must not get the count.
+    public bool NoteQuestion(in ThumbOp op, in RegisterFile r, uint condition) =>
+        Note(op, r, condition, holds: true, setsFlags: false, reachesMemory: false) && marks[op.Rd] == 0;
+
+    // Up to four bytes are about to be read or written in a way that is not followed. False if the count is in them.
+    public bool NoteUse(uint address, int size)
+    {
+        var (first, last) = (address - CortexM3.RamStart, address - CortexM3.RamStart + (uint)size - 1);
+        return first >= ram.Length || (Written(first, IndexOf(first)).Mark | Written(last, IndexOf(last)).Mark) == 0;
     }
 
     // The count has been read again. True if nothing else has changed, but for what Begin took to be left over.
@@ -155,7 +167,10 @@ internal sealed class CountFlow(byte[] ram)
 
     private bool NoteTransfers(in ThumbOp op, uint address)
     {
-        var isFollowed = address % op.Width == 0;
+        // What is not aligned may reach into a second word. Neither must have to do with the count.
+        var isFollowed = address % op.Width == 0 || (op.Kind is OpKind.Load or OpKind.LoadSigned or OpKind.Store
+            && address - CortexM3.RamStart < ram.Length - 4 && (op.Kind != OpKind.Store || marks[op.Rd] == 0)
+            && NoteUse(address, op.Width));
         for(uint list = op.List; list != 0; list &= list - 1, address += 4)
         {
             isFollowed = isFollowed && Move(op, BitOperations.TrailingZeroCount(list), address);
@@ -171,24 +186,39 @@ internal sealed class CountFlow(byte[] ram)
         {
             return !stores && address is < CortexM3.RamStart or >= CortexM3.PeripheralStart && Set(register, 0);
         }
-        var (all, index) = (words.Count, 0);
-        while(index < all && words[index].Offset != (offset & ~3u))
+        var index = IndexOf(offset);
+        if(!stores)
+        {
+            var mark = index < words.Count ? words[index].Mark : 0;
+            return (mark == 0 || op.Width == 4) && Set(register, mark);
+        }
+        ref var word = ref Written(offset, index);
+        var isWhole = op.Width == 4 || (word.Mark | marks[register]) == 0;
+        word.Mark = marks[register];
+        return isWhole;
+    }
+
+    // Of the word with that byte, or the end of the list.
+    private int IndexOf(uint offset)
+    {
+        var all = CollectionsMarshal.AsSpan(words);
+        var index = 0;
+        while(index < all.Length && all[index].Offset != (offset & ~3u))
         {
             index++;
         }
-        if(!stores)
-        {
-            var mark = index < all ? words[index].Mark : 0;
-            return (mark == 0 || op.Width == 4) && Set(register, mark);
-        }
-        if(index == all)
+        return index;
+    }
+
+    private ref Word Written(uint offset, int index)
+    {
+        if(index == words.Count)
         {
             words.Add(new Word { Offset = offset & ~3u, Before = WordAt(offset & ~3u) });
         }
         ref var word = ref CollectionsMarshal.AsSpan(words)[index];
-        var isWhole = op.Width == 4 || (word.Mark | marks[register]) == 0;
-        (word.Mark, word.IsWritten) = (marks[register], true);
-        return isWhole;
+        word.IsWritten = true;
+        return ref word;
     }
 
     private void SetResultFlags(int mark) => _ = Set(Negative, mark) && Set(NonZero, mark);

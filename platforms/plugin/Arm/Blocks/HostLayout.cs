@@ -12,8 +12,8 @@ internal static unsafe class HostLayout
         (TagsField, TimeField, Limit) = (Field(&context->Tags), Field(&context->Time), Field(&context->Limit));
         (StackFloor, StackSpan) = (Field(&context->StackFloor), Field(&context->StackSpan));
         (MaskingField, TableLine) = (Field(&context->Masking), Field(&context->TableLine));
-        (SteadyAddress, SteadyValue) = (Field(&context->SteadyAddress), Field(&context->SteadyValue));
         (CursorField, NextWriteField) = (Field(&context->Cursor), Field(&context->NextWrite));
+        (AddressField, RegistersField) = (Field(&context->Address), Field(&context->Registers));
         WriteLogEnd = Field((BlockContext.Write*)&context->WriteLog + BlockContext.MaxWrites);
 
         FlashCache.State state;
@@ -27,14 +27,21 @@ internal static unsafe class HostLayout
     // An entry of the RegisterFile.
     public static Operand R(int index) => index == ThumbOp.Zero ? 0 : Operand.At(Registers, 4 * index);
 
+    public static (Operand Address, Operand Value, Operand Until) Held(uint address)
+    {
+        var slot = HeldRegisters.SlotOf(address);
+        var held = &BlockContext.Shared->Held;
+        return (Field(held->Addresses + slot), Field(held->Values + slot), Field(held->Until + slot));
+    }
+
     public static Operand Cached(uint line) => Tag(CachedOffset + line);
 
     public static Operand Cached(Reg line) => Operand.At(Tags, line, 1, CachedOffset);
 
     // BlockContext's fields.
     public static readonly Operand RamField, FlashField, LocksField, TagsField, TimeField, StackFloor, StackSpan;
-    public static readonly Operand Limit, MaskingField, TableLine, SteadyAddress, SteadyValue;
-    public static readonly Operand CursorField, NextWriteField, WriteLogEnd;
+    public static readonly Operand Limit, MaskingField, TableLine;
+    public static readonly Operand AddressField, RegistersField, CursorField, NextWriteField, WriteLogEnd;
 
     // Those of FlashCache.State.
     public static readonly Operand LastLine, Fills, Victims;

@@ -15,7 +15,7 @@ internal sealed unsafe class PollWatch(MoteBus bus, byte[] ram, FlashCache cache
         (Station, StopsAtEveryBlock, Began, Passed) = (station, everyBlock, now, 0);
         registers = Unsafe.As<RegisterFile, Snapshot>(ref Unsafe.AsRef(in r));
         (lastLine, fills) = cache == null ? (0, 0) : (cache.LastLine, cache.Tags.Fills);
-        BlockContext.Shared->NextWrite = Log;
+        context->NextWrite = Log;
         bus.Watch();
     }
 
@@ -23,7 +23,7 @@ internal sealed unsafe class PollWatch(MoteBus bus, byte[] ram, FlashCache cache
     public void End()
     {
         (Station, StopsAtEveryBlock, bus.SteadyFor) = (0, false, 0);
-        BlockContext.Shared->NextWrite = null;
+        context->NextWrite = null;
     }
 
     // A function that is called from two places in a loop has the same stations at both.
@@ -54,7 +54,7 @@ internal sealed unsafe class PollWatch(MoteBus bus, byte[] ram, FlashCache cache
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool RamIsUnchanged()
     {
-        var count = (int)(BlockContext.Shared->NextWrite - Log);
+        var count = (int)(context->NextWrite - Log);
         for(var i = 0; i < count; i++)
         {
             present[i] = Word(Log[i].Offset);
@@ -77,8 +77,9 @@ internal sealed unsafe class PollWatch(MoteBus bus, byte[] ram, FlashCache cache
 
     private ref uint Word(uint offset) => ref Unsafe.As<byte, uint>(ref ram[offset]);
 
-    private static BlockContext.Write* Log => (BlockContext.Write*)&BlockContext.Shared->WriteLog;
+    private BlockContext.Write* Log => (BlockContext.Write*)&context->WriteLog;
 
+    private readonly BlockContext* context = BlockContext.Shared;
     private readonly uint[] present = new uint[BlockContext.MaxWrites];
     private Snapshot registers;
     private uint lastLine, fills;

@@ -9,12 +9,23 @@ internal struct Station
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool IsDue()
     {
-        if(wait > 0)
+        if(Waits())
         {
-            wait--;
             return false;
         }
         wait = patience = (byte)(2 * patience + 1 & MaxPatience);
+        return true;
+    }
+
+    // The same where it is not due. Otherwise it is left so.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool Waits()
+    {
+        if(wait == 0)
+        {
+            return false;
+        }
+        wait--;
         return true;
     }
 
@@ -22,5 +33,5 @@ internal struct Station
 
     private byte wait, patience;
 
-    private const int MaxPatience = 63;
+    private const int MaxPatience = 255;
 }

@@ -3,6 +3,13 @@ namespace Antmicro.Renode.Peripherals.Motes.Arm.Blocks;
 // An instruction, and what it did when the interpreter ran it.
 internal sealed class Step
 {
+    public Step Reset(in Situation before)
+    {
+        (Before, Address, Place, Wait) = (before, 0, Places.None, default);
+        Readings.Clear();
+        return this;
+    }
+
     public ThumbOp Op;
     public Situation Before, After;
     public int Cycles;
@@ -12,6 +19,9 @@ internal sealed class Step
     public uint A, B, Primask;
     public Masking Masking;
 
+    // Rd after it.
+    public uint Result;
+
     // For a load or a store: the lowest address, and where that was.
     public uint Address;
     public Places Place;
@@ -20,7 +30,7 @@ internal sealed class Step
     public int AccessCycle;
     public BitWait Wait;
 
-    public FlashCache.Reading[] Readings = [];
+    public readonly List<FlashCache.Reading> Readings = [];
 
     public uint Condition => Before.ItState != 0 ? (uint)Before.ItState >> 4 : Op.Condition;
 
@@ -43,5 +53,5 @@ internal sealed class Step
         _ => Op.Width,
     };
 
-    public enum Places { None, Ram, Flash, Bus }
+    public enum Places { None, Ram, Flash, Rom, Bus }
 }
