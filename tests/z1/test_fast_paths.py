@@ -64,6 +64,16 @@ def test_a_loop_is_skipped_only_if_its_passes_change_nothing(compare, tmp_path, 
         assert outcome.shares[SKIPPED] > 0.6
 
 
+def test_a_new_crossing_is_charged_to_the_state_in_which_it_was_made(compare, tmp_path):
+    """Compiled code logs each call, as the stack pointer is new. The callee switches the ADC's reference."""
+    calls = "mov #1000, r6\n1: push r6\ncall #toggle\ndec r6\njne 1b\nadd #2000, r1\nret\n"
+    callee = "function toggle\ncall #spoil_stack\nxor #0x20, &0x1A0\nret"
+    image = msp430_programs.image(tmp_path, calls + callee, period=60000)
+    outcome = compare(alone(image, 100 * MS), Command("cpu", "CompileAfter", (0,)))
+    assert outcome.shares[COMPILED] > 0.3
+    assert max(sum(map(bool, path.times_ns)) for path in outcome.trace.nodes[0].probes.profile.paths) > 1
+
+
 def test_skipped_passes_are_charged_to_their_functions(compare, tmp_path):
     image = msp430_programs.image(tmp_path, "1: call #spoil_stack\ncall #copy_ticks\njmp 1b", period=60000)
     outcome = compare(alone(image, 1000 * MS))

@@ -35,6 +35,7 @@ public sealed unsafe partial class FunctionProfile
     internal void Enter()
     {
         CatchUp();
+        state = MeasuredState;
         Move(ledger.SettledNs * Ps.Nanosecond - core.Now);
     }
 
@@ -52,10 +53,10 @@ public sealed unsafe partial class FunctionProfile
     private void OpenAccounts()
     {
         (isMeasured, pathCount) = (ledger.Run.IsOpen, paths.All.Count);
+        state = MeasuredState;
         ChooseRow(0);
         ledger.Run.Marked += isOpen =>
         {
-            CatchUp();
             isMeasured = isOpen;
             Enter();
         };
@@ -79,13 +80,17 @@ public sealed unsafe partial class FunctionProfile
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void ChooseRow(int totals)
     {
-        var state = isMeasured ? ledger.StateNumber : PathAccounts.Unmeasured;
         Cursor->Row = (byte*)accounts.RowOf(state, core.Clock, pathCount);
         Cursor->Totals = (PathTotals*)(Cursor->Row + totals);
     }
 
+    private int MeasuredState => isMeasured ? ledger.StateNumber : PathAccounts.Unmeasured;
+
     private readonly Ledger ledger;
     private readonly PathAccounts accounts = new();
+
+    // What the log's crossings are charged to. The ledger may have moved on by the time that they are read.
+    private int state;
     private int pathCount;
     private bool isMeasured;
 }
