@@ -170,7 +170,7 @@ public sealed class MoteBus
     // With the address and the size of each access to memory that goes through this bus, before it. Usually null.
     public Action<uint, int> MemoryUsed { get; set; }
 
-    // The same after each write.
+    // The same after each write, and after each by Renode.
     public Action<uint, int> MemoryWritten { get; set; }
 
     // Either Bytes or Peripheral is set. Start is at Offset within it.
@@ -197,6 +197,11 @@ public sealed class MoteBus
                 (entry.Peripheral as MoteMemory)?.Bytes,
                 entry.Peripheral as MotePeripheral))
             .OrderBy(region => region.Start)];
+        foreach(var entry in bus.GetRegisteredPeripherals())
+        {
+            var origin = (uint)(entry.RegistrationPoint.Range.StartAddress - entry.RegistrationPoint.Offset);
+            (entry.Peripheral as MoteMemory)?.Patched += offset => MemoryWritten?.Invoke(origin + offset, 1);
+        }
     }
 
     private void Miss(string verb, uint address)
