@@ -109,24 +109,30 @@ def test_a_pause_finds_every_node_at_its_time(renode, simulate, board):
     assert plain[-1] == simulate(job)
 
 
-def test_a_fault_finds_the_others_at_its_time(renode, simulate, tmp_path):
-    """The second node polls all the time, with no alarm that would bring it back."""
+@pytest.mark.parametrize("board", [*CORTEX_BOARDS, "z1"])
+@pytest.mark.parametrize("counts", [(60000, 0, 0), (60001, 60000, 0), (60000, 60001, 0), (0, 60000, 60000)])
+def test_a_fault_finds_the_others_at_its_time(renode, simulate, tmp_path, board, counts):
+    """A node faults once it has counted that far. With 0 it polls, and no alarm would bring it back."""
     (tmp_path / "main.c").write_text(
         """#include "hal/hal.h"
         #include "lib/storage.h"
-        LOADED uint8_t fails;
+        LOADED uint16_t count;
         volatile uint8_t never;
         int main(void)
         {
             hal_init();
-            for (volatile int i = 0; fails && i < 200000; i++) {}
-            while (!fails && !never) {}
-            __builtin_trap();
+            for (volatile uint16_t i = 0; i < count; i++) {}
+            while (!count && !never) {}
+            ((void (*)(void))0x10)();
         }"""
     )
-    firmware = build(load_board("cc2538"), [Unit(tmp_path / "main.c")]).image
-    nodes = tuple(NodeSetup(n, firmware, (("fails", bytes([n == 1])),)) for n in (1, 4))
-    trace = simulate(Job("cc2538", nodes, 200 * MS, measure_from_ns=0))
-    assert trace.fault.text == "hit a trap"
-    assert counter(renode, 4, "mote IdleTurns") > 0
-    assert trace.nodes[1].run.cycles == pytest.approx(trace.nodes[0].run.cycles, abs=32e6 * 200e-6)
+    firmware = build(load_board(board), [Unit(tmp_path / "main.c")]).image
+    nodes = tuple(
+        NodeSetup(n, firmware, (("count", count.to_bytes(2, "little")),), profile=True)
+        for n, count in enumerate(counts, 1)
+    )
+    trace = both_ways(renode, simulate, Job(board, nodes, 200 * MS, measure_from_ns=0), []).trace
+    failed, waiting = counts.index(60000), counts.index(0)
+    assert trace.fault.node == failed + 1
+    assert counter(renode, waiting + 1, "mote IdleTurns") > 0 or board not in CORTEX_BOARDS
+    assert trace.nodes[waiting].run.cycles == pytest.approx(trace.nodes[failed].run.cycles, abs=48e6 * 200e-6)

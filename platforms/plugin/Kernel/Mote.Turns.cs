@@ -132,8 +132,6 @@ public partial class Mote
 
     internal long NextAlarm => alarms?.Time ?? Ps.Never;
 
-    internal bool IsIdle => idleUntil != 0;
-
     // It has its turn, after which the scheduler looks at NextEvent anyway.
     internal bool IsRunning { get; set; }
 

@@ -22,28 +22,22 @@ public sealed class Scheduler
         }
     }
 
-    // Does all that comes before `time`, or before what StopAt gives meanwhile. A fault ends it at once.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    // Does all that comes before `time`, or before what StopAt gives meanwhile. A fault ends it.
     public void RunUntil(long time)
     {
         End = Math.Max(time, Now);
-        try
+        while(due[0] < End)
         {
-            while(due[0] < End)
+            try
             {
-                var mote = motes[running = queue[0]];
-                mote.OthersAt = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
-                (mote.Horizon, mote.IsRunning) = (Reach(mote.OthersAt), true);
-                mote.Run();
-                mote.IsRunning = false;
-                Place(mote);
+                TakeTurns();
+            }
+            catch(Exception error)
+            {
+                Fail(motes[running], error);
             }
         }
-        catch(Exception error)
-        {
-            Fail(motes[running], error);
-        }
-        (running, Now) = (None, End);
+        (running, Now) = (None, Fault?.Time ?? End);
     }
 
     // Brings the end of RunUntil forward.
@@ -81,29 +75,46 @@ public sealed class Scheduler
             other.OthersAt = Math.Min(other.OthersAt, mote.NextEvent);
             other.LowerHorizon(Reach(mote.NextEvent));
         }
-        Place(mote);
+        Place(mote, mote.NextEvent);
     }
 
-    // An idle mote may be far behind, and is brought up to the fault.
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    private void TakeTurns()
+    {
+        while(due[0] < End)
+        {
+            var mote = motes[running = queue[0]];
+            mote.OthersAt = Math.Min(due.Length > 1 ? due[1] : Ps.Never, due.Length > 2 ? due[2] : Ps.Never);
+            (mote.Horizon, mote.IsRunning) = (Reach(mote.OthersAt), true);
+            mote.Run();
+            mote.IsRunning = false;
+            Place(mote, mote.NextEvent);
+        }
+    }
+
+    // The mote stays IsRunning, so nothing gives it another turn. The others may be behind it or ahead, and all go on
+    // to the same time. One of them may then come upon an earlier fault.
     private void Fail(Mote failed, Exception error)
     {
-        var fault = error as MoteFault;
-        var text = fault?.Message ?? $"broke the simulator ({error.GetType().Name}: {error.Message})";
-        Fault = new Incident(failed.Id, End = failed.Now, fault?.Pc ?? failed.Core.Pc, text, fault?.Address);
-        foreach(var mote in motes.Where(mote => mote.IsIdle))
+        failed.Core.Profile?.CatchUp();
+        if(Fault == null || (failed.Now, failed.Id).CompareTo((Fault.Time, Fault.Node)) < 0)
         {
-            mote.Horizon = Math.Min(End, mote.NextEvent);
-            mote.Run();
+            var fault = error as MoteFault;
+            var text = fault?.Message ?? $"broke the simulator ({error.GetType().Name}: {error.Message})";
+            Fault = new Incident(failed.Id, failed.Now, fault?.Pc ?? failed.Core.Pc, text, fault?.Address);
         }
+        running = None;
+        StopAt(Ahead(Fault.Time));
+        Place(failed, Ps.Never);
     }
 
     // The earliest that something done at `time` can matter to another mote.
     private long Reach(long time) => time >= End - medium.Lookahead ? End : time + medium.Lookahead;
 
     // Moves a mote to its place in the binary heap.
-    private void Place(Mote mote)
+    private void Place(Mote mote, long time)
     {
-        var (i, time) = (places[mote.Index], mote.NextEvent);
+        var i = places[mote.Index];
         while(i > 0 && due[(i - 1) / 2] > time)
         {
             i = Move((i - 1) / 2, i);
