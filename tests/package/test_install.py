@@ -13,6 +13,7 @@ from command import ROOT, motewatt
 
 from motewatt.errors import ToolError
 from motewatt.tools.toolchain import install
+from motewatt.tools.toolchain.renode_core import dependencies_without_core
 
 
 @pytest.fixture
@@ -110,3 +111,19 @@ def test_the_wheel_runs_from_another_folder(tmp_path):
     assert (status, "0 failed" in output) == (0, True)
     assert (tmp_path / "work/results/quickstart/report.html").exists()
     assert (tmp_path / "site packages/motewatt/data/robot-tests").is_dir()
+
+
+def test_the_link_to_renodes_core_comes_back(tmp_path):
+    """A copy of the tools, such as CI's cache, may have left out links."""
+    tools = install.Tools(tmp_path)
+    tools.renode.mkdir(parents=True)
+    (tools.renode / "Infrastructure.dll").write_text("core")
+    libraries = {"Renode": {"runtime": {"Infrastructure.dll": {}, "Renode.dll": {}}}}
+    listed = {"runtimeTarget": {"name": "net"}, "targets": {"net": libraries}}
+    (tools.renode / "Renode.deps.json").write_text(json.dumps(listed))
+    for _ in range(2):
+        written = json.loads(dependencies_without_core(tools).read_text())
+        assert list(written["targets"]["net"]["Renode"]["runtime"]) == ["Renode.dll"]
+        link = tools.renode / "core" / "Infrastructure"
+        assert link.read_text() == "core"
+        link.unlink()
