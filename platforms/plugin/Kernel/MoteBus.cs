@@ -188,7 +188,8 @@ public sealed class MoteBus
     internal MoteBus(Mote mote, IBusController bus)
     {
         this.mote = mote;
-        regions = [.. bus.GetRegisteredPeripherals()
+        var entries = bus.GetRegisteredPeripherals().ToArray();
+        regions = [.. entries
             .Where(entry => entry.Peripheral is MoteMemory or MotePeripheral)
             .Select(entry => new Region(
                 (uint)entry.RegistrationPoint.Range.StartAddress,
@@ -197,7 +198,7 @@ public sealed class MoteBus
                 (entry.Peripheral as MoteMemory)?.Bytes,
                 entry.Peripheral as MotePeripheral))
             .OrderBy(region => region.Start)];
-        foreach(var entry in bus.GetRegisteredPeripherals())
+        foreach(var entry in entries)
         {
             var origin = (uint)(entry.RegistrationPoint.Range.StartAddress - entry.RegistrationPoint.Offset);
             (entry.Peripheral as MoteMemory)?.Patched += offset => MemoryWritten?.Invoke(origin + offset, 1);

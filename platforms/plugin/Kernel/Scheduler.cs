@@ -45,10 +45,7 @@ public sealed class Scheduler
     {
         End = Math.Min(End, time);
         Running?.LowerHorizon(End);
-        foreach(var mote in motes)
-        {
-            mote.Rouse(End - 1);
-        }
+        medium.Rouse(End - 1);
     }
 
     // The earliest time that no mote has passed, when the running one is at `time`.

@@ -11,7 +11,7 @@ public sealed unsafe partial class FunctionProfile
     public void BeginPass()
     {
         (isInPass, Cursor->Logs, isPassRepeatable, noted) = (true, true, true, 0);
-        (passBegan, originAtPass, insideAtPass) = (core.Cycles, 2 * Cursor->Latest->To + interrupted, Inside);
+        (passBegan, originAtPass, insideAtPass) = (core.Cycles, OriginAfter(*Cursor->Latest), Inside);
     }
 
     // No passes are to be skipped after all.
@@ -22,7 +22,7 @@ public sealed unsafe partial class FunctionProfile
     public bool RepeatPass(long passes)
     {
         var isSame = isInPass && isPassRepeatable
-            && 2 * Cursor->Latest->To + interrupted == originAtPass && Inside == insideAtPass;
+            && OriginAfter(*Cursor->Latest) == originAtPass && Inside == insideAtPass;
         isInPass = false;
         if(isSame && noted > 0)
         {

@@ -132,7 +132,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         var next = Crossing.Linked(latest, latest->Next);
         if(next->Key != key)
         {
-            if((next = CrossingTable.Find(table.Ring(2 * latest->To + interrupted), key)) == null)
+            if((next = CrossingTable.Find(table.Ring(OriginAfter(*latest)), key)) == null)
             {
                 Follow(pc, sp, cycles);
                 return;
@@ -148,7 +148,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     private void Follow(uint pc, uint sp, long cycles)
     {
         var next = *Cursor->Latest with { Key = Arrival.KeyOf(pc, sp), Calls = 0 };
-        var (origin, era, isRepeatable) = (2 * next.To + interrupted, stack.Era, true);
+        var (origin, era, isRepeatable) = (OriginAfter(next), stack.Era, true);
         stack.Number = next.To;
         if(!next.Inside.Holds(pc))
         {
@@ -195,8 +195,12 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     {
         var loose = Cursor->Latest = table.Loose;
         *loose = crossing;
-        loose->Next = Crossing.Link(loose, table.Ring(2 * crossing.To + interrupted));
+        loose->Next = Crossing.Link(loose, table.Ring(OriginAfter(crossing)));
     }
+
+    // Where CrossingTable has the crossings that may come next.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private int OriginAfter(in Crossing crossing) => 2 * crossing.To + interrupted;
 
     // `stack` must be up to date.
     private void ClearTable(Crossing latest)

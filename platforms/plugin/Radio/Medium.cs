@@ -38,7 +38,7 @@ public sealed class Medium
         sender.Model.Spread(new Transmission(sender, frame, number, placedAt, seed), bands[frame.Sender]);
     }
 
-    // A frame has stopped early, which others learn at that time.
+    // Every idle mote is to look again by then, as when a frame has stopped early.
     internal void Rouse(long time)
     {
         foreach(var mote in motes)
