@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Arm.Blocks;
+using Antmicro.Renode.Peripherals.Motes.Probes;
 
 namespace Antmicro.Renode.Peripherals.Motes.Arm;
 
@@ -16,6 +17,7 @@ public unsafe partial class CortexM3
         var began = Cycles = pipeline.Free;
         Profile?.Step(pc, Sp, began);
         ref var cacheState = ref vims == null ? ref Unsafe.NullRef<FlashCache.State>() : ref vims.Cache.Tags;
+        fixed(ProfileCursor* cursor = &Cursor)
         fixed(byte* ramBytes = ram, flashBytes = flash, locks = locked)
         fixed(FlashCache.State* tags = &cacheState)
         fixed(RegisterFile* registers = &r)
@@ -25,7 +27,7 @@ public unsafe partial class CortexM3
             context->Locks = locks;
             context->Tags = tags;
             context->Registers = registers;
-            context->Cursor = Profile == null ? null : Profile.Cursor;
+            context->Cursor = cursor;
             Describe();
             ReleaseHeld();
             block = RunPinned(block, began);

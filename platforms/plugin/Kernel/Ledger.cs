@@ -127,7 +127,7 @@ public sealed partial class Ledger
         Settle(mote.Now);
         StateChanges += isJoint ? 1 : 0;
         index = state;
-        mote.Core?.Profile?.Enter();
+        mote.Core?.Profile?.FollowLedger();
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -49,7 +49,7 @@ public sealed class Load
     internal void Write(Utf8JsonWriter json)
     {
         json.WriteStartObject(Name);
-        firstOn?.Write(json, "first_on");
+        firstOn?.Write(json, "first_on", mote);
         json.WriteBoolean("watched", IsWatched);
         if(usedNs >= 0)
         {

@@ -118,6 +118,9 @@ public abstract class MoteCore : IPeripheral
     // Null unless there is one. The core itself tells it of crossings, so it does not count as a Probe.
     internal FunctionProfile Profile { get; private set; }
 
+    // The profile's, for compiled code. With no profile its address is null.
+    internal ref ProfileCursor Cursor => ref Profile == null ? ref Unsafe.NullRef<ProfileCursor>() : ref Profile.Cursor;
+
     // Forgets whatever it was doing or waiting for. Only a reset can follow.
     protected internal virtual void SwitchOff() => Sleep();
 

@@ -42,7 +42,7 @@ public sealed class SleepBlocker
         json.WriteString("register_name", register);
         json.WriteString("bits", bits);
         json.WriteString("text", text);
-        place?.Write(json, "place");
+        place?.Write(json, "place", mote);
         json.WriteEndObject();
     }
 

@@ -1,4 +1,5 @@
 using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Exit;
@@ -71,7 +72,9 @@ internal sealed unsafe partial class Msp430Compiler
         Increment();
         if(program.Functions != null)
         {
-            TellProfile(Reg.Rcx);
+            x.Move(Reg.Rax, Reg.Rcx);
+            x.Do(Shifts.Rol, Reg.Rax, Arrival.TagShift);
+            TellProfile();
         }
         x.JumpTo(TargetAddress);
     }
@@ -122,13 +125,14 @@ internal sealed unsafe partial class Msp430Compiler
     {
         if(Crosses(to))
         {
-            TellProfile(to);
+            x.Move(Reg.Rax, Arrival.TagOf(to));
+            TellProfile();
         }
     }
 
-    private void TellProfile(Operand pc)
+    // Of the instruction whose tag is in RAX.
+    private void TellProfile()
     {
-        x.Move(Reg.Rax, pc);
         x.Move(Reg.Rdx, Cycles, 8);
         x.Call(cross);
     }

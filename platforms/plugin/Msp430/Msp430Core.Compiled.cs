@@ -56,7 +56,7 @@ public unsafe partial class Msp430Core
         Msp430Exit exit;
         var (began, tellsBeforeWrites) = (Cycles, Profile?.MayWait == false);
         var limit = state.Limit = Math.Min(RunsUntil, Cycles + ProfileCursor.LogLength);
-        var cursor = Profile == null ? null : Profile.Cursor;
+        fixed(ProfileCursor* cursor = &Cursor)
         fixed(Msp430State* shared = &state)
         fixed(byte* lower = Memory.Lower, locks = Locked)
         {

@@ -1,11 +1,14 @@
+using System.Numerics;
+
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // A core has come to an instruction, with that stack pointer, after that many cycles.
-internal record struct Arrival(ulong Key, long Cycles)
+internal record struct Arrival(uint Tag, uint Sp, long Cycles)
 {
-    public static ulong KeyOf(uint pc, uint sp) => pc | (ulong)sp << 32;
+    // The address, turned so that its low bits count whole Crossings. Its lowest bit tells of an interrupt just before.
+    public static uint TagOf(uint pc) => BitOperations.RotateLeft(pc, TagShift);
 
-    public readonly uint Pc => (uint)Key;
+    public static uint PcOf(uint tag) => BitOperations.RotateRight(tag, TagShift) & ~1u;
 
-    public readonly uint Sp => (uint)(Key >> 32);
+    public const int TagShift = 4, SpAt = 4, CyclesAt = 8;
 }

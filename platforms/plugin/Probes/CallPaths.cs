@@ -1,56 +1,93 @@
 using System.Runtime.CompilerServices;
-using Antmicro.Renode.Peripherals.Motes.Kernel;
+using System.Runtime.InteropServices;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// The tree of call paths, in the order of their first use. The first two are the roots.
-internal sealed class CallPaths
+// One mote's tree of call paths. A path has a higher number than its parent, and the first two are the roots.
+// A function that is called deeper than the limit loses its nearest callers, but never its own time.
+internal sealed class CallPaths(int depthLimit = CallPaths.MaxDepth)
 {
-    public CallPaths(Mote mote)
-    {
-        this.mote = mote;
-        (Program, Handlers) = (new Path(0, null, FunctionMap.Nameless), new Path(1, null, FunctionMap.Nameless));
-        All = [Program, Handlers];
-    }
-
-    // The path that leads through `parent` to the function. It is new at its first use. `pc` is for a warning.
+    // The path that leads through `parent` to the function. It is new at its first use.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    public Path Child(Path parent, int function, uint pc)
+    public int Child(int parent, int function)
     {
-        for(var child = parent.LastChild; child != null; child = child.Sibling)
+        var all = CollectionsMarshal.AsSpan(All);
+        for(; all[parent].Depth >= DepthLimit; parent = all[parent].Parent)
         {
-            if(child.Function == function)
+            IsCut = true;
+        }
+        for(var child = all[parent].LastChild; child != 0; child = all[child].Sibling)
+        {
+            if(all[child].Function == function)
             {
                 return child;
             }
         }
-        // Past these limits a function loses its callers, but never its own time.
-        if(parent.Depth >= MaxDepth || All.Count >= MaxPaths)
-        {
-            mote.Warn(TooMany, pc);
-            if(parent != Program)
-            {
-                return Child(Program, function, pc);
-            }
-        }
-        All.Add(parent.LastChild = new Path(All.Count, parent, function));
-        return parent.LastChild;
+        var added = new Path(parent, function, all[parent].Depth + 1, all[parent].LastChild);
+        all[parent].LastChild = all.Length;
+        All.Add(added);
+        return all.Length;
     }
 
-    public readonly Path Program, Handlers;
-    public readonly List<Path> All;
-
-    public sealed class Path(int index, Path parent, int function)
+    // The same paths as deep as MaxPaths allows, in the order of their depths, their parents and their addresses.
+    // That does not depend on the order in which they came. `numbers` says what became of each.
+    public CallPaths Arranged(out int[] numbers)
     {
-        public readonly Path Parent = parent, Sibling = parent?.LastChild;
-        public readonly int Index = index, Function = function, Depth = parent == null ? 0 : parent.Depth + 1;
-        public Path LastChild;
+        while(true)
+        {
+            var arranged = new CallPaths(DepthLimit) { IsCut = IsCut };
+            var (found, depth) = (numbers = new int[All.Count], 0);
+            numbers[Handlers] = Handlers;
+            foreach(var level in Levels())
+            {
+                var order = level.ConvertAll(path => (long)found[All[path].Parent] << 32 | All[path].Function + 1L);
+                CollectionsMarshal.AsSpan(order).Sort(CollectionsMarshal.AsSpan(level));
+                level.ForEach(path => found[path] = arranged.Child(found[All[path].Parent], All[path].Function));
+                depth++;
+            }
+            if(arranged.All.Count <= MaxPaths || DepthLimit == 1)
+            {
+                return arranged;
+            }
+            DepthLimit = Math.Max(1, Math.Min(DepthLimit, depth) - 1);
+        }
     }
 
-    private readonly Mote mote;
+    // Lowers the limit if there are too many, so that a long run's memory stays flat.
+    public void Bound()
+    {
+        if(All.Count > bounded)
+        {
+            Arranged(out _);
+            bounded = All.Count + MaxPaths;
+        }
+    }
 
-    private static string TooMany => $"has calls more than {MaxDepth} deep, or more than {MaxPaths} call paths. "
-        + "Past that, energy by function leaves out the callers";
+    public int DepthLimit { get; private set; } = depthLimit;
 
-    private const int MaxDepth = 64, MaxPaths = 20_000;
+    public bool IsCut { get; private set; }
+
+    public readonly List<Path> All = [new(-1, FunctionMap.Nameless, 0, 0), new(-1, FunctionMap.Nameless, 0, 0)];
+
+    public const int Program = 0, Handlers = 1, MaxDepth = 64, MaxPaths = 20_000;
+
+    // A path's children are a list, through their siblings, that ends at 0.
+    public record struct Path(int Parent, int Function, int Depth, int Sibling, int LastChild = 0);
+
+    // The paths of each depth, from 1 on.
+    private List<List<int>> Levels()
+    {
+        var levels = new List<List<int>>();
+        for(var path = Handlers + 1; path < All.Count; path++)
+        {
+            if(All[path].Depth > levels.Count)
+            {
+                levels.Add([]);
+            }
+            levels[All[path].Depth - 1].Add(path);
+        }
+        return levels;
+    }
+
+    private int bounded = MaxPaths;
 }

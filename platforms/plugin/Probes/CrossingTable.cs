@@ -3,69 +3,120 @@ using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// The crossings that one profile remembers. An origin is twice a stack's number, and 1 more just after an interrupt.
+// The call stacks that a firmware has had, and the crossings between them. Motes share a table, in this run and in
+// the next few, so it is learnt once and stays in the host's caches. Nothing is ever taken out of one. When it is
+// full, each mote moves to a new one as soon as it needs room.
 internal sealed unsafe class CrossingTable
 {
-    public CrossingTable()
+    // One with room for that many more frames. Motes get the same one if their `kind` is equal, and not null.
+    public static CrossingTable For(object kind, int frames)
     {
-        crossings.Reserve(MaxCrossings);
-        *crossings.First = new Crossing { Key = Crossing.NoKey };
+        var known = kind == null ? null : Recent.Find(table => kind.Equals(table.kind));
+        var table = known?.HasRoom(frames) == true ? known : new(kind, Math.Max(MostFrames, 2 * frames));
+        if(kind != null)
+        {
+            Recent.Remove(known);
+            Recent.Add(table);
+            Recent.RemoveRange(0, Math.Max(0, Recent.Count - MaxRecent));
+        }
+        return table;
     }
 
-    public void Clear() => (rings, count) = ([], Reserved);
+    // For that many frames and one crossing.
+    public bool HasRoom(int frames) => Count + frames <= Capacity && free + frames + MostExits <= end;
 
-    // The crossing with that key in the ring that `start` is in, or null.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Crossing* Find(Crossing* start, ulong key)
+    // The frame is new at its first use.
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    public CallFrame Above(CallFrame below, int function, uint sp, bool isHandler)
     {
-        var each = start;
-        while(each->Key != key)
+        var frame = below.LastAbove;
+        while(frame != null && (frame.Function != function || frame.Sp != sp || frame.IsHandler != isHandler))
         {
-            if((each = Crossing.Linked(each, each->Sibling)) == start)
+            frame = frame.Sibling;
+        }
+        return frame ?? (below.LastAbove = Enrol(below, function, sp, isHandler));
+    }
+
+    // It must not be in the table yet. Returns where it is now, or null if the stack has too many exits.
+    public Crossing* Add(CallFrame from, in Crossing crossing)
+    {
+        var length = from.Mask / Crossing.Bytes + 1;
+        if(2 * from.ExitCount >= MostExits)
+        {
+            return null;
+        }
+        var isHomeTaken = from.Exits[(crossing.Tag & from.Mask) / Crossing.Bytes].Tag != Crossing.NoTag;
+        if(isHomeTaken && length < Math.Min(SlotsForExit * from.ExitCount, MostExits))
+        {
+            var old = new ReadOnlySpan<Crossing>(from.Exits, length);
+            GiveSlots(from, 2 * length);
+            foreach(ref readonly var each in old)
             {
-                return null;
+                if(each.Tag != Crossing.NoTag)
+                {
+                    Put(from, each);
+                }
             }
         }
-        return each;
+        from.ExitCount++;
+        return Put(from, crossing);
     }
 
-    // One of the crossings from there. If there is none, it is a ring by itself that no key matches.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Crossing* Ring(int origin) => crossings.First + (origin < rings.Length ? rings[origin].Latest : 0);
+    public CallFrame this[int number] => frames[number];
 
-    // It must not be in the table yet, and the table must not be full.
-    public void Add(int origin, in Crossing crossing)
+    // The stack with nothing on it.
+    public CallFrame Empty { get; }
+
+    public int Count => frames.Count;
+
+    // Count never gets higher.
+    public int Capacity { get; }
+
+    private CrossingTable(object kind, int capacity)
     {
-        if(origin >= rings.Length)
-        {
-            Array.Resize(ref rings, 2 * origin + 2);
-        }
-        ref var ring = ref rings[origin];
-        if(ring.Length == LongestRing)
-        {
-            return;
-        }
-        var added = crossings.First + count;
-        var latest = ring.Length == 0 ? added : crossings.First + ring.Latest;
-        *added = crossing with { Sibling = 0 };
-        added->Sibling = Crossing.Link(added, Crossing.Linked(latest, latest->Sibling));
-        latest->Sibling = Crossing.Link(latest, added);
-        ring = ((ushort)count++, (ushort)(ring.Length + 1));
-        added->Next = Crossing.Link(added, Ring(2 * crossing.To));
+        (this.kind, Capacity) = (kind, capacity);
+        slots.Reserve(SlotsForFrame * capacity + 1);
+        free = (Crossing*)((nint)(slots.First + 1) & -Crossing.Bytes);
+        end = free + SlotsForFrame * capacity;
+        Empty = Enrol(null, FunctionMap.Nameless, 0, false);
     }
 
-    // Stands in for a crossing that is not in the table. It is in no ring.
-    public Crossing* Loose => crossings.First + 1;
+    private CallFrame Enrol(CallFrame below, int function, uint sp, bool isHandler)
+    {
+        var frame = new CallFrame(Count, below, function, sp, isHandler);
+        frames.Add(frame);
+        GiveSlots(frame, 1);
+        return frame;
+    }
 
-    public bool IsFull => count == MaxCrossings;
+    private void GiveSlots(CallFrame frame, int length)
+    {
+        frame.Exits = free;
+        frame.Mask = (ushort)((length - 1) * Crossing.Bytes);
+        for(; length > 0; length--)
+        {
+            free++->Tag = Crossing.NoTag;
+        }
+    }
 
-    private readonly NativeArray<Crossing> crossings = new();
-    private (ushort Latest, ushort Length)[] rings = [];
-    private int count = Reserved;
+    private static Crossing* Put(CallFrame from, in Crossing crossing)
+    {
+        var slot = Crossing.SlotFor(crossing.Tag, crossing.Sp, from.Exits, from.Mask);
+        *slot = crossing;
+        return slot;
+    }
 
-    // The one that no key matches, and Loose. The most come to a megabyte.
-    private const int Reserved = 2, MaxCrossings = 1 << 15;
+    private readonly object kind;
+    private readonly List<CallFrame> frames = [];
+    private readonly NativeArray<Crossing> slots = new();
+    private readonly Crossing* end;
+    private Crossing* free;
 
-    // A handler can return to any instruction. Past this many, ShadowStack is quicker than the ring.
-    private const int LongestRing = 200;
+    private static readonly List<CrossingTable> Recent = [];
+
+    private const int MostFrames = 32_768, SlotsForFrame = 8, MaxRecent = 8;
+
+    // Exits get more slots while two of them want the same one, up to these limits. A handler can return to any
+    // instruction, so a stack may have more exits than are worth remembering.
+    private const int SlotsForExit = 2, MostExits = 1024;
 }

@@ -10,87 +10,123 @@ public sealed unsafe partial class FunctionProfile
     // The first two paths are the roots: of the program, and of the interrupt handlers.
     public void Write(Utf8JsonWriter json)
     {
-        var sums = accounts.Sum(paths.All.Count, ledger.Run.Times);
         json.WriteStartObject();
-        json.WriteStartArray("paths");
-        foreach(var path in paths.All)
-        {
-            var (function, (calls, cycles, timesNs)) = (path.Function, sums[path.Index]);
-            json.WriteStartObject();
-            json.WriteNumber("parent", path.Parent?.Index ?? -1);
-            json.WriteNumber("address", function == FunctionMap.Nameless ? -1 : (long)Functions.StartOf(function));
-            json.WriteNumber("calls", calls);
-            json.WriteNumber("cycles", cycles);
-            json.WriteNumbers("times_ns", timesNs.AsSpan().TrimEnd(0L).ToArray());
-            json.WriteEndObject();
-        }
-        json.WriteEndArray();
+        sums.Write(json, Functions, ledger.Run.Times);
         json.WriteEndObject();
     }
 
     public string Name => "profile";
 
-    // The ledger's state has changed, or the measured run has begun or ended.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void Enter()
+    // Stands for the call path of the instruction that is running, whenever the core has called out of itself.
+    public int CurrentPath
+    {
+        get
+        {
+            CatchUp();
+            return accounts.PathOf(Cursor.Latest->To);
+        }
+    }
+
+    // Of what CurrentPath gave, among the paths that are written.
+    internal int NumberOf(int path) => sums.NumberOf(path);
+
+    // The simulation has ended, and the ledger is closed.
+    internal void Close()
     {
         CatchUp();
-        state = MeasuredState;
-        Move(ledger.SettledNs * Ps.Nanosecond - core.Now);
+        Leave(0);
+        accounts.Settle(stack.Table, keepsRows: false);
+        Enter(RowOf(state), 0);
+        formerState = NoState;
+        sums.Close();
+        if(sums.Arranged is { IsCut: true } paths)
+        {
+            var deepest = paths.All[^1].Function;
+            mote.Warn(
+                $"has calls more than {CallPaths.MaxDepth} deep, or more than {CallPaths.MaxPaths} call paths. "
+                + $"So energy by function keeps only the outermost {paths.DepthLimit - 1} of a function's callers",
+                deepest == FunctionMap.Nameless ? core.Pc : Functions.StartOf(deepest));
+        }
+    }
+
+    // The ledger's state has changed, or the measured run has begun or ended.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal void FollowLedger()
+    {
+        CatchUp();
+        var (next, lag) = (MeasuredState, ledger.SettledNs * Ps.Nanosecond - core.Now);
+        Leave(lag);
+        var row = next == formerState ? formerRow : RowOf(next);
+        formerRow = Cursor.Row;
+        (formerState, state) = (state, next);
+        Enter(row, lag);
     }
 
     // The core's clock has started anew, that long after the time of its last cycle.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Retime(long gap, bool isRetuned)
     {
-        Cursor->Totals->OtherPs += gap;
+        Cursor.Totals->OtherPs += gap;
         if(isRetuned)
         {
-            Move(0);
+            Retune();
         }
     }
 
     private void OpenAccounts()
     {
-        (isMeasured, pathCount) = (ledger.Run.IsOpen, paths.All.Count);
+        isMeasured = ledger.Run.IsOpen;
         state = MeasuredState;
-        ChooseRow(0);
         ledger.Run.Marked += isOpen =>
         {
             isMeasured = isOpen;
-            Enter();
+            FollowLedger();
         };
     }
 
-    // Hands the present path over to another row, at `lag` after the core's own time. The turn that is under way will
-    // be charged to that row in full, so what is over by now is taken from it.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Move(long lag)
+    private void Retune()
     {
-        var cycles = core.Cycles - Cursor->Since;
-        Cursor->Totals->Cycles += cycles;
-        Cursor->Totals->OtherPs += lag;
-        ChooseRow(Cursor->Latest->Totals);
-        Cursor->Totals->Cycles -= cycles;
-        Cursor->Totals->OtherPs -= lag;
-        isPassRepeatable = false;
+        Leave(0);
+        Enter(RowOf(state), 0);
+        formerState = NoState;
     }
 
-    // It has room for every path.
+    // Charges the present stack's turn to the present row, up to `lag` after the core's own time.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void ChooseRow(int totals)
+    private void Leave(long lag)
     {
-        Cursor->Row = (byte*)accounts.RowOf(state, core.Clock, pathCount);
-        Cursor->Totals = (PathTotals*)(Cursor->Row + totals);
+        Cursor.Totals->Add(core.Cycles - Cursor.Since, lag);
+        Cursor.Totals->Calls += Cursor.Calls;
+        Cursor.Calls = 0;
+        DropPass();
     }
+
+    // Goes on with it in that row. The turn will be charged there in full, so what is over by now is taken off.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Enter(byte* row, long lag)
+    {
+        Cursor.Row = row;
+        Cursor.Totals = (PathTotals*)(row + Cursor.Latest->Totals);
+        Cursor.Totals->Add(Cursor.Since - core.Cycles, -lag);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private byte* RowOf(int wanted) => (byte*)accounts.RowOf(wanted, core.Clock);
 
     private int MeasuredState => isMeasured ? ledger.StateNumber : PathAccounts.Unmeasured;
 
     private readonly Ledger ledger;
-    private readonly PathAccounts accounts = new();
+    private readonly PathSums sums = new();
+    private readonly PathAccounts accounts;
 
     // What the log's crossings are charged to. The ledger may have moved on by the time that they are read.
     private int state;
-    private int pathCount;
     private bool isMeasured;
+
+    // A mote goes back and forth between two states at each tick of its clock.
+    private int formerState;
+    private byte* formerRow;
+
+    private const int NoState = int.MinValue;
 }

@@ -1,30 +1,34 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
+using Antmicro.Renode.Peripherals.Motes.X64;
+using static Antmicro.Renode.Peripherals.Motes.Probes.ProfileCursor;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// Charges the passes of a loop that a core skips, exactly as if they had run.
+// Charges the passes of a loop that a core skips, exactly as if they had run. The cursor notes a pass's crossings, and
+// whatever would make that pass a wrong pattern for the next drops it.
 public sealed unsafe partial class FunctionProfile
 {
     // The core is at the head of a loop, and its Cycles are up to date. One pass is to run as usual.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void BeginPass()
     {
-        (isInPass, Cursor->Logs, isPassRepeatable, noted) = (true, true, true, 0);
-        (passBegan, originAtPass, insideAtPass) = (core.Cycles, OriginAfter(*Cursor->Latest), Inside);
+        Cursor.Duties |= Duty.Notes;
+        Cursor.NextTurn = Cursor.TurnsEnd - MaxTurns;
+        (passBegan, originAtPass) = (core.Cycles, Origin);
     }
 
     // No passes are to be skipped after all.
-    public void DropPass() => isInPass = false;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void DropPass() => Cursor.Duties &= ~Duty.Notes;
 
     // The core is back at the head, and has told of it only if it had done so at BeginPass. Charges that many more
     // passes like the last; the core then adds their cycles. If it returns false it has not, and none may be skipped.
     public bool RepeatPass(long passes)
     {
-        var isSame = isInPass && isPassRepeatable
-            && OriginAfter(*Cursor->Latest) == originAtPass && Inside == insideAtPass;
-        isInPass = false;
-        if(isSame && noted > 0)
+        var isSame = IsInPass && Origin == originAtPass;
+        DropPass();
+        if(isSame && Cursor.NextTurn != turns.First)
         {
             Repeat(passes, core.Cycles - passBegan);
         }
@@ -34,34 +38,41 @@ public sealed unsafe partial class FunctionProfile
     // The last turn of a pass goes on into the next.
     private void Repeat(long passes, long period)
     {
-        for(var i = 0; i < noted; i++)
+        var first = turns.First;
+        for(var turn = first; turn != Cursor.NextTurn; turn++)
         {
-            var totals = (PathTotals*)(Cursor->Row + turns[i].Totals);
-            var end = i + 1 < noted ? turns[i + 1].Cycles : turns[0].Cycles + period;
-            totals->Cycles += passes * (end - turns[i].Cycles);
-            totals->Calls += passes * turns[i].Calls;
+            var totals = (PathTotals*)(Cursor.Row + turn->Crossing->Totals);
+            var end = turn + 1 != Cursor.NextTurn ? turn[1].Cycles : first->Cycles + period;
+            totals->Cycles += passes * (end - turn->Cycles);
+            totals->Calls += passes * turn->Crossing->Calls;
         }
-        Cursor->Since += passes * period;
+        Cursor.Since += passes * period;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Note(Crossing* crossing, long cycles)
+    private void MakeRoomForTurns()
     {
-        isInPass = noted < turns.Length;
-        if(isInPass)
-        {
-            turns[noted++] = new Turn(crossing->Totals, crossing->Calls, cycles);
-        }
+        turns.Reserve(MaxTurns);
+        Cursor.TurnsEnd = turns.First + MaxTurns;
     }
 
-    private readonly Turn[] turns = new Turn[MaxTurns];
-    private bool isInPass, isPassRepeatable;
-    private int noted, originAtPass;
+    private bool IsInPass
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => (Cursor.Duties & Duty.Notes) != 0;
+    }
+
+    // What decides the meaning of the next crossing.
+    private Standing Origin
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => new(Cursor.Latest->Totals, interrupted, Inside.Start);
+    }
+
+    private readonly NativeArray<Turn> turns = new();
     private long passBegan;
-    private AddressRange insideAtPass;
+    private Standing originAtPass;
 
     private const int MaxTurns = 64;
 
-    // At `Cycles`, a crossing began a path's turn.
-    private readonly record struct Turn(int Totals, int Calls, long Cycles);
+    private readonly record struct Standing(int Totals, uint Interrupted, uint InsideStart);
 }

@@ -18,13 +18,12 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     public FunctionProfile(Mote mote, AddressRange[] functions)
     {
         (this.mote, core, ledger, Functions) = (mote, mote.Core, mote.Power, FunctionMap.Of(functions));
-        paths = new CallPaths(mote);
-        stack = new ShadowStack(mote, paths);
-        cursors.Lengthen(1);
-        Cursor = cursors.First;
-        Cursor->LogEnd = ProfileCursor.Log;
+        (accounts, stack) = (new PathAccounts(sums), new ShadowStack(mote, Functions));
+        loose.Reserve(1);
+        Cursor.LogEnd = ProfileCursor.Log;
+        MakeRoomForTurns();
         OpenAccounts();
-        Loosen(new() { Key = Crossing.NoKey, To = (ushort)stack.Number });
+        TakeTable(new() { Tag = Crossing.NoTag });
         mote.Resetting += Unwind;
         mote.LostPower += Unwind;
     }
@@ -35,27 +34,21 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         if(Functions.Locate(address) is { IsEntry: true } place)
         {
             stack.Watch(place.Function, phase);
-            stack.Number = Cursor->Latest->To;
-            ClearTable(*Cursor->Latest);
+            stack.Top = stack.Table[Cursor.Latest->To];
+            MoveOn(*Cursor.Latest);
         }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Interrupt()
-    {
-        interrupted = 1;
-        Loosen(*Cursor->Latest);
-        Cursor->Latest->Key = Crossing.NoKey;
-        Cursor->Latest->Inside = default;
-    }
+    public void Interrupt() => interrupted = 1;
 
     // Tells of an instruction. The core's Cycles and Sp must be up to date.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Step(uint pc)
     {
-        if(!Inside.Holds(pc))
+        if(interrupted != 0 || !Inside.Holds(pc))
         {
-            Arrive(pc, core.Sp, core.Cycles);
+            Arrive(Arrival.TagOf(pc | interrupted), core.Sp, core.Cycles);
         }
     }
 
@@ -63,9 +56,9 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Step(uint pc, uint sp, long cycles)
     {
-        if(!Inside.Holds(pc))
+        if(interrupted != 0 || !Inside.Holds(pc))
         {
-            Arrive(pc, sp, cycles);
+            Arrive(Arrival.TagOf(pc | interrupted), sp, cycles);
         }
     }
 
@@ -73,7 +66,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void CatchUp()
     {
-        if(Cursor->Logs)
+        if((Cursor.Duties & ProfileCursor.Duty.Logs) != 0)
         {
             ReadLog();
         }
@@ -92,146 +85,133 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     public AddressRange Inside
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => Cursor->Latest->Inside;
+        get => Cursor.Latest->Inside;
     }
 
-    // The call path of the instruction that is running, whenever the core has called out of itself.
-    public int CurrentPath
-    {
-        get
-        {
-            CatchUp();
-            return Cursor->Latest->Totals / sizeof(PathTotals);
-        }
-    }
-
-    internal readonly ProfileCursor* Cursor;
+    // A core pins it while compiled code runs.
+    internal ProfileCursor Cursor;
 
     // What a crossing sets off may ask the profile to catch up, which must then not read on.
     private void ReadLog()
     {
-        var end = Cursor->LogEnd;
-        Cursor->LogEnd = ProfileCursor.Log;
+        var end = Cursor.LogEnd;
+        Cursor.LogEnd = ProfileCursor.Log;
         for(var each = ProfileCursor.Log; each != end; each++)
         {
-            Arrive(each->Pc, each->Sp, each->Cycles);
+            Arrive(each->Tag, each->Sp, each->Cycles);
         }
-        Cursor->Logs = isInPass;
+        Cursor.Duties &= ~ProfileCursor.Duty.Logs;
     }
 
-    // Most crossings follow the same one as last time. Hearing of the latest again changes nothing.
+    // Hearing of the latest crossing again changes nothing.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Arrive(uint pc, uint sp, long cycles)
+    private void Arrive(uint tag, uint sp, long cycles)
     {
-        var latest = Cursor->Latest;
-        if(cycles == Cursor->Since && pc == (uint)latest->Key)
+        var latest = Cursor.Latest;
+        if(cycles == Cursor.Since && tag == (latest->Tag & ~Arrival.TagOf(1)))
         {
             return;
         }
-        var key = Arrival.KeyOf(pc, sp);
-        var next = Crossing.Linked(latest, latest->Next);
-        if(next->Key != key)
+        var next = Crossing.SlotFor(tag, sp, latest->Exits, latest->Mask);
+        if(next == null || next->Tag != tag)
         {
-            if((next = CrossingTable.Find(table.Ring(OriginAfter(*latest)), key)) == null)
-            {
-                Follow(pc, sp, cycles);
-                return;
-            }
-            latest->Next = Crossing.Link(latest, next);
+            next = Learn(tag, sp, cycles);
         }
-        Cross(next, cycles);
+        interrupted = 0;
+        Cursor.Cross(next, cycles);
+        if(IsInPass)
+        {
+            Cursor.Note();
+        }
     }
 
-    // The long way, which is the only one with the fast paths off. A phase takes its time from the core, so the core's
-    // count is set meanwhile.
+    // The latest crossing may only have led to exits that have moved. A phase takes its time from the core, so the
+    // core's count is set meanwhile.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Follow(uint pc, uint sp, long cycles)
+    private Crossing* Learn(uint tag, uint sp, long cycles)
     {
-        var next = *Cursor->Latest with { Key = Arrival.KeyOf(pc, sp), Calls = 0 };
-        var (origin, era, isRepeatable) = (OriginAfter(next), stack.Era, true);
-        stack.Number = next.To;
-        if(!next.Inside.Holds(pc))
+        var from = stack.Top = stack.Table[Cursor.Latest->To];
+        Cursor.Latest->LeadTo(from);
+        var next = Crossing.SlotFor(tag, sp, from.Exits, from.Mask);
+        if(next == null || next->Tag != tag)
         {
-            var (place, ahead) = (Functions.Locate(pc), core.Cycles);
-            core.Cycles = cycles;
-            next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
+            (var ahead, core.Cycles) = (core.Cycles, cycles);
+            next = Follow(tag, sp);
             core.Cycles = ahead;
-            (next.To, next.Inside) = ((ushort)stack.Number, place.Inside);
-            next.Totals = stack.Path * sizeof(PathTotals);
-            isPassRepeatable &= isRepeatable = stack.IsRepeatable;
-            pathCount = paths.All.Count;
-            ChooseRow(Cursor->Latest->Totals);
         }
-        interrupted = 0;
-        if(table.IsFull || stack.FrameCount > MaxFrames || era != stack.Era)
-        {
-            ClearTable(next);
-        }
-        else
-        {
-            if(isRepeatable && mote.FastPaths)
-            {
-                table.Add(origin, next);
-            }
-            Loosen(next);
-        }
-        Cross(Cursor->Latest, cycles);
+        return next;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Cross(Crossing* crossing, long cycles)
+    // The long way, which is the only one with the fast paths off.
+    private Crossing* Follow(uint tag, uint sp)
     {
-        if(isInPass)
+        if(!stack.Table.HasRoom(1))
         {
-            Note(crossing, cycles);
+            MoveOn(*Cursor.Latest);
         }
-        interrupted = 0;
-        Cursor->Cross(crossing, cycles);
+        var (next, from, isRepeatable) = (*Cursor.Latest with { Tag = tag, Sp = sp, Calls = 0 }, stack.Top, true);
+        if(interrupted != 0 || !next.Inside.Holds(Arrival.PcOf(tag)))
+        {
+            var place = Functions.Locate(Arrival.PcOf(tag));
+            next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
+            next.Inside = place.Inside;
+            isRepeatable = stack.IsRepeatable;
+        }
+        if(stack.MustMoveOn)
+        {
+            MoveOn(next);
+            return Cursor.Latest;
+        }
+        next.LeadTo(stack.Top);
+        var kept = isRepeatable && mote.FastPaths ? stack.Table.Add(from, next) : null;
+        return kept != null ? kept : Loosen(next);
     }
 
-    // Puts the cursor on a crossing that is not in the table.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Loosen(in Crossing crossing)
+    // Goes on in another table, as if that crossing had led to the top of `stack` just now.
+    private void MoveOn(Crossing latest)
     {
-        var loose = Cursor->Latest = table.Loose;
-        *loose = crossing;
-        loose->Next = Crossing.Link(loose, table.Ring(OriginAfter(crossing)));
+        Leave(0);
+        TakeTable(latest);
     }
 
-    // Where CrossingTable has the crossings that may come next.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private int OriginAfter(in Crossing crossing) => 2 * crossing.To + interrupted;
-
-    // `stack` must be up to date.
-    private void ClearTable(Crossing latest)
+    private void TakeTable(Crossing latest)
     {
-        stack.Forget();
-        table.Clear();
-        isPassRepeatable = false;
-        Loosen(latest with { To = (ushort)stack.Number });
+        var before = stack.Table;
+        stack.MoveOn();
+        if(stack.Table != before)
+        {
+            accounts.Settle(stack.Table);
+        }
+        latest.LeadTo(stack.Top);
+        Cursor.Latest = Loosen(latest);
+        Enter(RowOf(state), 0);
+        formerState = NoState;
+    }
+
+    // Holds a crossing that is not in the table, until there is another.
+    private Crossing* Loosen(in Crossing crossing)
+    {
+        DropPass();
+        *loose.First = crossing;
+        return loose.First;
     }
 
     private void Unwind()
     {
         CatchUp();
-        stack.Number = Cursor->Latest->To;
+        stack.Top = stack.Table[Cursor.Latest->To];
         stack.Unwind();
         interrupted = 0;
-        ClearTable(*Cursor->Latest with { Key = Crossing.NoKey, Inside = default });
+        MoveOn(new() { Tag = Crossing.NoTag });
     }
 
     private readonly Mote mote;
     private readonly MoteCore core;
-    private readonly CallPaths paths;
-    private readonly NativeArray<ProfileCursor> cursors = new();
-    private readonly CrossingTable table = new();
+    private readonly NativeArray<Crossing> loose = new();
 
     // Its top is out of date, but for the long way.
     private readonly ShadowStack stack;
 
     // 1 from an interrupt until its handler's first instruction.
-    private int interrupted;
-
-    // Past this many, or with a full table, both start afresh. So a long run's memory stays flat.
-    private const int MaxFrames = 20_000;
+    private uint interrupted;
 }

@@ -4,101 +4,104 @@ using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
-// Calls, cycles and time for each call path and power state. A crossing only counts cycles. They become time at the
-// end, so a row of totals is for one state and one length of the cycle.
-internal sealed unsafe class PathAccounts
+// One mote's calls, cycles and time in each stack of a CrossingTable, and in each power state. A crossing only counts
+// cycles. They become time later, so a row of totals is for one state and one length of the cycle.
+internal sealed unsafe class PathAccounts(PathSums sums)
 {
-    // The first path's totals, which the others follow. A row may move when this is next called.
+    // The first stack's totals, which the others follow.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public PathTotals* RowOf(int state, in Clock clock, int paths)
+    public PathTotals* RowOf(int state, in Clock clock) =>
+        state + 1 < rows.Length && rows[state + 1] is { } row && row.Period == clock.Period
+            ? row.Totals.First
+            : Prepare(state, clock.Period);
+
+    // The number of a stack's path in the sums.
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    public int PathOf(int stack)
     {
-        if((uint)(state + 1) < (uint)latest.Length)
+        if(paths.TryGetValue(stack, out var path))
         {
-            ref readonly var row = ref latest[state + 1];
-            if(row.Period == clock.Period && row.Length >= paths)
-            {
-                return (PathTotals*)row.First;
-            }
+            return path;
         }
-        return Prepare(state, clock, paths);
+        var frame = table[stack];
+        for(; frame.Below != null && !paths.TryGetValue(frame.Number, out path); frame = frame.Below)
+        {
+            unknown.Push(frame);
+        }
+        while(unknown.TryPop(out frame))
+        {
+            path = paths[frame.Number] = sums.Paths.Child(frame.IsHandler ? CallPaths.Handlers : path, frame.Function);
+        }
+        return path;
     }
 
-    // By path. `stateNs` is the measured time of each state, which its paths' times add up to.
-    public (long Calls, long Cycles, long[] TimesNs)[] Sum(int paths, ReadOnlySpan<long> stateNs)
+    // Adds all rows to the sums. They are then for that table, and must be asked for again.
+    public void Settle(CrossingTable next, bool keepsRows = true)
     {
-        var sums = new (long Calls, long Cycles, long[] TimesNs)[paths];
-        for(var path = 0; path < paths; path++)
+        keepsRows &= next.Capacity == table?.Capacity;
+        for(var i = 0; i < rows.Length; i++)
         {
-            sums[path].TimesNs = new long[rows.Length - 1];
-        }
-        for(var state = 0; state < rows.Length - 1; state++)
-        {
-            var (ps, ns, longest) = (0L, 0L, 0);
-            for(var path = 0; path < paths && rows[state + 1] != null; path++)
+            for(var row = rows[i]; row != null; row = row.Other)
             {
-                ref var sum = ref sums[path];
-                var before = ps;
-                for(var row = rows[state + 1]; row != null; row = row.Other)
+                Empty(row, i - 1);
+                if(!keepsRows)
                 {
-                    var totals = path < row.Length ? row.First[path] : default;
-                    (sum.Calls, sum.Cycles) = (sum.Calls + totals.Calls, sum.Cycles + totals.Cycles);
-                    ps += row.Clock.TimeOf(totals.Cycles) + totals.OtherPs;
+                    row.Totals.Dispose();
                 }
-                // Each path passes on what its rounding leaves over.
-                ns += sum.TimesNs[state] = ps > before ? Math.Max(0, ps / Ps.Nanosecond - ns) : 0;
-                longest = sum.TimesNs[state] > sums[longest].TimesNs[state] ? path : longest;
             }
-            // The core's time is rounded to picoseconds each time that it wakes.
-            sums[longest].TimesNs[state] += (state < stateNs.Length ? stateNs[state] : 0) - ns;
         }
-        return sums;
+        (table, rows) = (next, keepsRows ? rows : []);
+        paths.Clear();
+        sums.Paths.Bound();
     }
 
     public const int Unmeasured = -1;
 
     // A chip may change its clock just before or after its state, and do so at every wake. So a state keeps two rows.
-    // Only a row that is in use grows, and many states occur only while the firmware starts.
-    private PathTotals* Prepare(int state, in Clock clock, int paths)
+    private PathTotals* Prepare(int state, ulong period)
     {
         Array.Resize(ref rows, Math.Max(rows.Length, state + 2));
-        Array.Resize(ref latest, rows.Length);
         ref var row = ref rows[state + 1];
-        if(row?.Clock.Period != clock.Period)
+        var other = row?.Other ?? new Row(new(table.Capacity), period);
+        if(other.Period != period)
         {
-            var other = row?.Other ?? new Row(clock);
-            other.Retune(clock);
-            row?.Other = null;
-            (other.Other, row) = (row, other);
+            Empty(other, state);
+            other.Period = period;
         }
-        if(row.Length < paths)
-        {
-            row.Lengthen(paths + paths / 4 + LeastGrowth);
-        }
-        latest[state + 1] = (clock.Period, (nint)row.First, row.Length);
-        return row.First;
+        row?.Other = null;
+        (other.Other, row) = (row, other);
+        return row.Totals.First;
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    private void Empty(Row row, int state)
+    {
+        var totals = row.Totals.First;
+        for(var stack = 0; stack < table.Count; stack++, totals++)
+        {
+            if((totals->Cycles | totals->Calls | totals->OtherPs) != 0)
+            {
+                var path = PathOf(stack);
+                if(state != Unmeasured)
+                {
+                    sums.Add(path, state, *totals, row.Period);
+                }
+                *totals = default;
+            }
+        }
+    }
+
+    private readonly Dictionary<int, int> paths = [];
+    private readonly Stack<CallFrame> unknown = [];
+    private CrossingTable table;
 
     // For what is not measured, and then for each power state.
     private Row[] rows = [];
 
-    // What RowOf needs of them, side by side.
-    private (ulong Period, nint First, int Length)[] latest = [];
-
-    private const int LeastGrowth = 64;
-
-    private sealed class Row(in Clock clock) : NativeArray<PathTotals>
+    private sealed class Row(SparseArray<PathTotals> totals, ulong period)
     {
-        // The cycles so far keep their time.
-        public void Retune(in Clock next)
-        {
-            var (before, after) = (Clock, Clock = next.From(0));
-            for(var path = 0; path < Length && before.Period != after.Period; path++)
-            {
-                First[path].OtherPs += before.TimeOf(First[path].Cycles) - after.TimeOf(First[path].Cycles);
-            }
-        }
-
-        public Clock Clock = clock.From(0);
+        public readonly SparseArray<PathTotals> Totals = totals;
+        public ulong Period = period;
         public Row Other;
     }
 }

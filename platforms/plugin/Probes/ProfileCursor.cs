@@ -12,94 +12,147 @@ namespace Antmicro.Renode.Peripherals.Motes.Probes;
 [StructLayout(LayoutKind.Explicit)]
 internal unsafe struct ProfileCursor
 {
-    // Charges the present path up to `cycles`, and goes on with that of the crossing.
+    // Charges the present stack up to `cycles`, and goes on with that of the crossing.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Cross(Crossing* crossing, long cycles)
     {
         Totals->Cycles += cycles - Since;
-        Since = cycles;
-        Latest = crossing;
+        Totals->Calls += Calls;
+        (Since, Calls) = (cycles, crossing->Calls);
         Totals = (PathTotals*)(Row + crossing->Totals);
-        Totals->Calls += crossing->Calls;
+        Latest = crossing;
     }
 
-    // Writes the routine that compiled code calls at a crossing, with the instruction's address in RAX and its cycle,
+    // Writes the routine that compiled code calls at a crossing, with the instruction's tag in RAX and its cycle,
     // less `origin`, in RDX. It spoils those, RCX and `spare`.
     public static nint EmitCross(Assembler asm, Reg cursor, Reg spare, Operand sp, Operand origin)
     {
         var (start, latest, found) = (asm.Here, Rcx, spare);
-        asm.Move(Rcx, sp);
-        asm.Do(Shifts.Shl, Rcx, 32, 8);
-        asm.Do(Alu.Or, Rax, Rcx, 8);
         asm.Do(Alu.Add, Rdx, origin, 8);
-        asm.Do(Alu.Cmp, At(cursor, LogsAt), 0, 1);
-        var logs = asm.JumpIf(When.NotEqual);
+        asm.Do(Alu.Cmp, At(cursor, DutiesAt), 0, 1);
+        var hasDuties = asm.JumpIf(When.NotEqual);
+        var search = asm.Here;
         asm.Move(latest, At(cursor, LatestAt), 8);
-        asm.LoadLong(found, At(latest, Crossing.NextAt));
-        asm.Do(Alu.Add, found, latest, 8);
-        asm.Do(Alu.Cmp, At(found, Crossing.KeyAt), Rax, 8);
-        var isOther = asm.JumpIf(When.NotEqual);
+        asm.Load(found, At(latest, Crossing.MaskAt), sizeof(ushort));
+        asm.Do(Alu.And, found, Rax);
+        asm.Do(Alu.Add, found, At(latest, Crossing.ExitsAt), 8);
+        var compare = asm.Here;
+        asm.Do(Alu.Cmp, At(found, Crossing.TagAt), Rax);
+        var hasOtherTag = asm.JumpIf(When.NotEqual);
+        asm.Move(Rax, sp);
+        asm.Do(Alu.Cmp, At(found, Crossing.SpAt), Rax);
+        var hasOtherSp = asm.JumpIf(When.NotEqual);
 
-        var cross = asm.Here;
         asm.Move(At(cursor, LatestAt), found, 8);
         asm.Move(Rax, Rdx, 8);
         asm.Do(Alu.Sub, Rax, At(cursor, SinceAt), 8);
         asm.Move(At(cursor, SinceAt), Rdx, 8);
         asm.Move(Rcx, At(cursor, TotalsAt), 8);
         asm.Do(Alu.Add, At(Rcx, PathTotals.CyclesAt), Rax, 8);
+        asm.Move(Rax, At(cursor, CallsAt));
+        asm.Do(Alu.Add, At(Rcx, PathTotals.CallsAt), Rax, 8);
         asm.Move(Rcx, At(found, Crossing.TotalsAt));
         asm.Do(Alu.Add, Rcx, At(cursor, RowAt), 8);
         asm.Move(At(cursor, TotalsAt), Rcx, 8);
         asm.Load(Rax, At(found, Crossing.CallsAt), sizeof(ushort));
-        asm.Do(Alu.Add, At(Rcx, PathTotals.CallsAt), Rax, 8);
+        asm.Move(At(cursor, CallsAt), Rax);
         asm.Return();
 
-        // Round the ring, and back to where the search began.
-        Assembler.Aim(isOther, asm.Here);
-        asm.Move(At(cursor, SearchedFromAt), found, 8);
-        var search = asm.Here;
-        asm.LoadLong(Rcx, At(found, Crossing.SiblingAt));
-        asm.Do(Alu.Add, found, Rcx, 8);
-        asm.Do(Alu.Cmp, At(cursor, SearchedFromAt), found, 8);
-        var isUnknown = asm.JumpIf(When.Equal);
-        asm.Do(Alu.Cmp, At(found, Crossing.KeyAt), Rax, 8);
-        asm.JumpIf(When.NotEqual, search);
-        asm.Move(latest, At(cursor, LatestAt), 8);
-        asm.Move(Rax, found, 8);
-        asm.Do(Alu.Sub, Rax, latest, 8);
-        asm.Move(At(latest, Crossing.NextAt), Rax);
-        asm.Jump(cross);
+        // On to the next slot, as in Crossing.SlotFor.
+        Assembler.Aim(hasOtherSp, asm.Here);
+        asm.Move(Rax, At(found, Crossing.TagAt));
+        Assembler.Aim(hasOtherTag, asm.Here);
+        asm.Do(Alu.Cmp, At(found, Crossing.TagAt), Crossing.NoTag);
+        var isFree = asm.JumpIf(When.Equal);
+        asm.Do(Alu.Sub, found, At(latest, Crossing.ExitsAt), 8);
+        asm.Do(Alu.Add, found, Crossing.Bytes);
+        asm.Do(Alu.Xor, found, Rax);
+        asm.Test(At(latest, Crossing.MaskAt), found, sizeof(ushort));
+        var isHome = asm.JumpIf(When.Equal);
+        asm.Do(Alu.Xor, found, Rax);
+        asm.Do(Alu.And, found, At(latest, Crossing.MaskAt), sizeof(ushort));
+        asm.Do(Alu.Add, found, At(latest, Crossing.ExitsAt), 8);
+        asm.Jump(compare);
 
-        Assembler.Aim(isUnknown, asm.Here);
-        asm.Move(At(cursor, LogsAt), 1, 1);
-        Assembler.Aim(logs, asm.Here);
+        Assembler.Aim(isFree, asm.Here);
+        Assembler.Aim(isHome, asm.Here);
+        asm.Do(Alu.Or, At(cursor, DutiesAt), (int)Duty.Logs, 1);
+        var log = asm.Here;
         asm.Move(Rcx, At(cursor, LogEndAt), 8);
-        asm.Move(At(Rcx), Rax, 8);
-        asm.Move(At(Rcx, sizeof(ulong)), Rdx, 8);
+        asm.Move(At(Rcx), Rax);
+        asm.Move(Rax, sp);
+        asm.Move(At(Rcx, Arrival.SpAt), Rax);
+        asm.Move(At(Rcx, Arrival.CyclesAt), Rdx, 8);
         asm.Do(Alu.Add, At(cursor, LogEndAt), sizeof(Arrival), 8);
         asm.Return();
+
+        Assembler.Aim(hasDuties, asm.Here);
+        asm.Do(Alu.Cmp, At(cursor, DutiesAt), (int)Duty.Notes, 1);
+        asm.JumpIf(When.NotEqual, log);
+        asm.Call(search);
+        EmitNote(asm, cursor);
         return start;
     }
 
-    // The latest crossing, and its cycle.
+    // Notes the latest crossing, until there is no more room.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Note()
+    {
+        NextTurn->Crossing = Latest;
+        NextTurn++->Cycles = Since;
+        Duties &= NextTurn == TurnsEnd ? ~Duty.Notes : Duties;
+    }
+
+    // The latest crossing, and its cycle. Its call is added to the totals only as its turn ends, since the host is
+    // slow to store at an address that it has only just looked up.
     [FieldOffset(LatestAt)] public Crossing* Latest;
     [FieldOffset(SinceAt)] public long Since;
+    [FieldOffset(CallsAt)] public uint Calls;
 
-    // The totals of the present power state, and among them those of the present path.
+    // The totals of the present power state, and among them those of the present stack.
     [FieldOffset(RowAt)] public byte* Row;
     [FieldOffset(TotalsAt)] public PathTotals* Totals;
 
-    // Whether compiled code is to log even the crossings that it could find.
-    [FieldOffset(LogsAt)] public bool Logs;
+    [FieldOffset(DutiesAt)] public Duty Duties;
     [FieldOffset(LogEndAt)] public Arrival* LogEnd;
-
-    [FieldOffset(SearchedFromAt)] public Crossing* SearchedFrom;
+    [FieldOffset(NextTurnAt)] public Turn* NextTurn;
+    [FieldOffset(TurnsEndAt)] public Turn* TurnsEnd;
 
     // Cores take turns, and each lets its profile catch up before its turn ends, so there is only one.
     public static readonly Arrival* Log = (Arrival*)NativeMemory.Alloc(LogLength, (nuint)sizeof(Arrival));
 
     public const int LogLength = 8192;
 
-    private const int LatestAt = 0, SinceAt = 8, RowAt = 16, TotalsAt = 24, LogsAt = 32, LogEndAt = 40;
-    private const int SearchedFromAt = 48;
+    // Compiled code may have to log even the crossings that it could find, or to note each in a pass of a loop.
+    [Flags]
+    public enum Duty : byte { Logs = 1, Notes = 2 }
+
+    // At `Cycles`, a crossing began a stack's turn.
+    public struct Turn
+    {
+        public Crossing* Crossing;
+        public long Cycles;
+    }
+
+    // As Note does, unless the crossing went into the log.
+    private static void EmitNote(Assembler asm, Reg cursor)
+    {
+        asm.Do(Alu.Cmp, At(cursor, DutiesAt), (int)Duty.Notes, 1);
+        var isLogged = asm.JumpIf(When.NotEqual);
+        asm.Move(Rcx, At(cursor, NextTurnAt), 8);
+        asm.Move(Rax, At(cursor, LatestAt), 8);
+        asm.Move(At(Rcx), Rax, 8);
+        asm.Move(At(Rcx, sizeof(Crossing*)), Rdx, 8);
+        asm.Do(Alu.Add, Rcx, sizeof(Turn), 8);
+        asm.Move(At(cursor, NextTurnAt), Rcx, 8);
+        asm.Do(Alu.Cmp, Rcx, At(cursor, TurnsEndAt), 8);
+        var hasRoom = asm.JumpIf(When.NotEqual);
+        asm.Move(At(cursor, DutiesAt), 0, 1);
+        Assembler.Aim(isLogged, asm.Here);
+        Assembler.Aim(hasRoom, asm.Here);
+        asm.Return();
+    }
+
+    private const int LatestAt = 0, SinceAt = 8, RowAt = 16, TotalsAt = 24, CallsAt = 32, DutiesAt = 36;
+    private const int LogEndAt = 40, NextTurnAt = 48, TurnsEndAt = 56;
 }

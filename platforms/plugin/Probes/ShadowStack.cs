@@ -8,16 +8,9 @@ namespace Antmicro.Renode.Peripherals.Motes.Probes;
 // the functions. Reaching a function's first instruction is a call, and reaching the middle of one that is on the
 // stack is a return. A function that ends in a jump to another stays on the stack until that one returns.
 // Interrupt handlers and threads start paths of their own.
-// Equal stacks have the same top frame, so its number stands for the whole stack.
-internal sealed class ShadowStack
+// Its frames lie in a CrossingTable, so it needs MoveOn before anything else.
+internal sealed class ShadowStack(Mote mote, FunctionMap functions)
 {
-    public ShadowStack(Mote mote, CallPaths paths)
-    {
-        (this.mote, this.paths) = (mote, paths);
-        top = empty = new Frame(null, Nameless, 0, false, paths.Program);
-        threads = [empty];
-    }
-
     // The phase is open from each call of the function, within the measured run, until it returns.
     public void Watch(int function, Phase phase) => (watched[function], IsWatching) = (phase, true);
 
@@ -68,45 +61,49 @@ internal sealed class ShadowStack
         }
     }
 
-    // Drops the frames that are not in use. The numbers given out so far then mean nothing.
-    public void Forget()
+    // Copies the stacks of all threads to a table that suits them and has room.
+    public void MoveOn()
     {
         threads[thread] = top;
-        foreach(var each in threads)
+        var frames = new Stack<CallFrame>();
+        Table = CrossingTable.For(Kind, threads.Sum(each => each?.Depth ?? 0) + 1);
+        (empty, wasSettled, wasAlone) = (Table.Empty, IsSettled, threads.Count == 1);
+        for(var i = 0; i < threads.Count; i++)
         {
-            for(var frame = each; frame != null; frame = frame.Below)
+            for(var frame = threads[i]; frame?.Below != null; frame = frame.Below)
             {
-                frame.LastAbove = frame.Sibling = null;
+                frames.Push(frame);
+            }
+            threads[i] = empty;
+            while(frames.TryPop(out var frame))
+            {
+                threads[i] = Table.Above(threads[i], frame.Function, frame.Sp, frame.IsHandler);
             }
         }
-        numbered.Clear();
-        FrameCount = 0;
+        top = threads[thread];
     }
 
-    // The number of the running thread's stack. Setting it is a short cut through Follow.
-    public int Number
+    public CrossingTable Table { get; private set; }
+
+    // Of the running thread. Setting it is a short cut through Follow.
+    public CallFrame Top
     {
-        get => top.Number < numbered.Count && numbered[top.Number] == top ? top.Number : Enrol();
-        set => top = numbered[value];
+        get => top;
+        set => top = value;
     }
 
-    public int Path => top.Path.Index;
-
-    // Since the last Forget.
-    public int FrameCount { get; private set; }
+    // Whether what the table has is true of these threads no longer.
+    public bool MustMoveOn => wasSettled != IsSettled || wasAlone != (threads.Count == 1);
 
     public bool IsWatching { get; private set; }
 
-    // It changes when what was repeatable is so no longer.
-    public int Era { get; private set; }
-
-    // Whether the last Follow did no more than go from one stack to another, and would do the same again while
-    // Era stays as it is.
+    // Whether the last Follow did no more than go from one stack to another, and would do the same again for any
+    // mote that uses the table.
     public bool IsRepeatable { get; private set; }
 
     // Code with no symbol has no first instruction to tell a call by, and the start-up code is often such code too.
     // So coming to it is a return only if the stack is back where it was when that frame last made a call.
-    private bool CallsNameless(Frame frame, uint sp)
+    private bool CallsNameless(CallFrame frame, uint sp)
     {
         if(frame.Function != Nameless || frame == top)
         {
@@ -121,7 +118,7 @@ internal sealed class ShadowStack
     }
 
     // Whether the handler in that frame has returned. The stack that it returns to may lie below its own.
-    private bool HasLeft(Frame handler, in Place place, uint sp) => sp > handler.Sp || (place.IsEntry
+    private bool HasLeft(CallFrame handler, in Place place, uint sp) => sp > handler.Sp || (place.IsEntry
         ? sp + MaxCallerBytes < top.Sp
         : place.Function != Nameless && (Find(place.Function, 0)?.Depth ?? 0) < handler.Depth);
 
@@ -130,7 +127,7 @@ internal sealed class ShadowStack
     private void Resume(in Place place, uint sp)
     {
         threads[thread] = top;
-        var (before, wasSettled) = (thread, IsSettled);
+        var before = thread;
         var (nearest, gap) = (-1, uint.MaxValue);
         for(var i = 0; i < threads.Count; i++)
         {
@@ -157,16 +154,20 @@ internal sealed class ShadowStack
             PopTo(empty);
         }
         resumesSinceSwitch = thread == before ? resumesSinceSwitch + 1 : 0;
-        Era += wasSettled && !IsSettled ? 1 : 0;
-        IsRepeatable &= IsSettled;
+        IsRepeatable &= wasSettled && IsSettled;
     }
 
     // What Resume does depends on the other threads. That is worth remembering only while they stay as they are.
     private bool IsSettled => threads.Count == 1 || resumesSinceSwitch > SettledAfter;
 
+    // All that a repeatable Follow depends on, beside the stack. Settled threads are this mote's alone.
+    private object Kind => IsSettled && threads.Count > 1
+        ? null
+        : (functions, mote.FastPaths, IsSettled, string.Join(' ', watched.Keys));
+
     // The innermost frame of the function, or null. With `sp`, only one that was entered with that stack pointer.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Frame Find(int function, uint sp)
+    private CallFrame Find(int function, uint sp)
     {
         for(var frame = top; frame != empty && (sp == 0 || frame.Sp == sp); frame = frame.Below)
         {
@@ -178,21 +179,10 @@ internal sealed class ShadowStack
         return null;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool Push(in Place place, uint sp, bool isHandler)
     {
-        var frame = top.LastAbove;
-        while(frame != null && (frame.Function != place.Function || frame.Sp != sp || frame.IsHandler != isHandler))
-        {
-            frame = frame.Sibling;
-        }
-        if(frame == null)
-        {
-            var path = paths.Child(isHandler ? paths.Handlers : top.Path, place.Function, place.Pc);
-            frame = top.LastAbove = new Frame(top, place.Function, sp, isHandler, path);
-            FrameCount++;
-        }
-        top = frame;
+        top = Table.Above(top, place.Function, sp, isHandler);
         if(IsWatching)
         {
             MarkPhase(opens: true, place.IsEntry);
@@ -201,7 +191,7 @@ internal sealed class ShadowStack
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void PopTo(Frame frame)
+    private void PopTo(CallFrame frame)
     {
         for(; IsWatching && top != frame; top = top.Below)
         {
@@ -231,23 +221,13 @@ internal sealed class ShadowStack
         }
     }
 
-    private int Enrol()
-    {
-        top.Number = numbered.Count;
-        numbered.Add(top);
-        return top.Number;
-    }
-
-    private readonly Mote mote;
-    private readonly CallPaths paths;
-    private readonly Frame empty;
     private readonly Dictionary<int, Phase> watched = [];
     private readonly List<Opening> opened = [];
-    private readonly List<Frame> numbered = [];
 
     // The top frame of each thread. That of the running one is out of date.
-    private readonly List<Frame> threads;
-    private Frame top;
+    private readonly List<CallFrame> threads = [null];
+    private CallFrame top, empty;
+    private bool wasSettled, wasAlone;
     private int thread;
     private long resumesSinceSwitch;
 
@@ -257,26 +237,4 @@ internal sealed class ShadowStack
     private const uint MaxCallerBytes = 512;
 
     private sealed record Opening(int Thread, int Depth, Phase Phase);
-
-    private sealed class Frame
-    {
-        public Frame(Frame below, int function, uint sp, bool isHandler, CallPaths.Path path)
-        {
-            (Below, Function, Sp, IsHandler, Path) = (below, function, sp, isHandler, path);
-            (Sibling, Depth) = (below?.LastAbove, below == null ? 0 : below.Depth + 1);
-            FirstHandler = below?.FirstHandler ?? (isHandler ? this : null);
-            LastHandler = isHandler ? this : below?.LastHandler;
-        }
-
-        // The handlers are the outermost and the innermost on the stack, or null.
-        public readonly Frame Below, FirstHandler, LastHandler;
-        public readonly CallPaths.Path Path;
-        public readonly int Function, Depth;
-        public readonly uint Sp;
-        public readonly bool IsHandler;
-        public int Number;
-
-        // The frames that have been pushed on one are a list, through their siblings.
-        public Frame LastAbove, Sibling;
-    }
 }

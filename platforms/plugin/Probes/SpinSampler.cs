@@ -81,12 +81,12 @@ public sealed class SpinSampler : IProbe
         }
     }
 
-    internal void Write(Utf8JsonWriter json) => json.WriteList("looks", looks, (_, entry) =>
+    internal void Write(Utf8JsonWriter json) => json.WriteList("looks", looks.GroupBy(Numbered), (_, same) =>
     {
-        var (look, cycles) = entry;
+        var (look, cycles) = (same.Key, same.Sum(each => each.Value));
         json.WriteStartObject();
         json.WriteNumber("cycles", cycles);
-        json.WriteNumbers("paths", look.Paths.Split(' ').Select(long.Parse).Where(path => path >= 0));
+        json.WriteNumbers("paths", look.Numbers.Select(path => (long)path));
         if(look.SpinsAt is { } pc)
         {
             json.WriteNumber("spins_at", pc);
@@ -97,6 +97,10 @@ public sealed class SpinSampler : IProbe
         }
         json.WriteEndObject();
     });
+
+    // With its paths as the profile writes them.
+    private Look Numbered(KeyValuePair<Look, long> entry) =>
+        entry.Key with { Paths = Look.Join(entry.Key.Numbers.Select(path => core.Profile.NumberOf(path))) };
 
     private void Begin()
     {
@@ -117,8 +121,8 @@ public sealed class SpinSampler : IProbe
     private void End(bool isSpinning)
     {
         var look = isSpinning
-            ? new Look(string.Join(' ', paths.Order()), anchor, register)
-            : new Look($"{firstPath}", null, null);
+            ? new Look(Look.Join(paths), anchor, register)
+            : new Look(Look.Join([firstPath]), null, null);
         (looks[look], isOver) = (looks.GetValueOrDefault(look) + gap, true);
         core.CallAt(core.Cycles, Rest);
     }
@@ -158,5 +162,11 @@ public sealed class SpinSampler : IProbe
     // How near the stack pointer an address is taken to be a local variable.
     private const uint FrameReach = 128;
 
-    private sealed record Look(string Paths, uint? SpinsAt, uint? Register);
+    private sealed record Look(string Paths, uint? SpinsAt, uint? Register)
+    {
+        public static string Join(IEnumerable<int> paths) =>
+            string.Join(' ', paths.Where(path => path >= 0).Distinct().Order());
+
+        public IEnumerable<int> Numbers => Paths.Split(' ', StringSplitOptions.RemoveEmptyEntries).Select(int.Parse);
+    }
 }

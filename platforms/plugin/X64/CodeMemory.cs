@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using static Antmicro.Renode.Peripherals.Motes.X64.Libc;
 
 namespace Antmicro.Renode.Peripherals.Motes.X64;
 
@@ -23,13 +24,4 @@ internal sealed class CodeMemory
     public int Size { get; }
 
     private CodeMemory(nint start, int size) => (Start, Size) = (start, size);
-
-    [DllImport("libc")]
-    private static extern nint mmap(nint address, nint length, int protection, int flags, int file, nint offset);
-
-    [DllImport("libc")]
-    private static extern int munmap(nint address, nint length);
-
-    private const int PROT_READ = 1, PROT_WRITE = 2, PROT_EXEC = 4, MAP_PRIVATE = 2, MAP_ANONYMOUS = 0x20;
-    private const nint MAP_FAILED = -1;
 }
