@@ -11,7 +11,7 @@ import thumb_streams
 from motewatt.preparing.build import Unit, build
 from motewatt.producing.engines.renode.script import Command
 from motewatt.values.boards import load_board
-from motewatt.values.job import Job, Link, NodeSetup, PowerInput
+from motewatt.values.job import Job, Link, NodeSetup, PinInput, PowerInput
 from motewatt.values.trace import Trace
 
 HERE = Path(__file__).parent
@@ -429,3 +429,22 @@ def test_code_that_is_rewritten_in_flash_takes_effect_on_that_node_alone(both_wa
     outcome = both_ways(Job("cc2538", nodes, 200 * MS, measure_from_ns=0))
     assert [outcome.lines(0), outcome.lines(1)] == [["150000", "150000"], ["150000", "100000"]]
     assert outcome.compiled > 0.9
+
+
+def test_a_node_with_threads_shares_no_return_from_a_handler(both_ways):
+    firmware = image("cc2538", Unit(HERE / "switching.c"))
+    nodes = tuple(
+        NodeSetup(n, firmware, profile=True, inputs=(PinInput(0, 0, 3, n == 2),)) for n in (1, 2, 3)
+    )
+    trace = both_ways(Job("cc2538", nodes, 600 * MS, measure_from_ns=0)).trace
+
+    def waits_by_thread(node):
+        paths = node.probes.profile.paths
+        return {
+            firmware.function_at(paths[paths[path.parent].parent].address): path.calls
+            for path in paths
+            if firmware.function_at(path.address) == "wait_for_tick"
+        }
+
+    alone, switching = {"main": 18_000}, {"main": 18_000, "other": 18_000}
+    assert [waits_by_thread(node) for node in trace.nodes] == [alone, switching, alone]

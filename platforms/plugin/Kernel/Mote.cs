@@ -103,7 +103,7 @@ public partial class Mote : IPeripheral
 
     internal List<Incident> Warnings { get; } = [];
 
-    internal void Warn(string text, uint pc)
+    internal void Warn(string text, uint pc, long? time = null)
     {
         Core.Profile?.CatchUp();
         if(Warnings.Count <= MaxWarnings && warned.Add(text))
@@ -112,7 +112,7 @@ public partial class Mote : IPeripheral
             {
                 text = $"gave more than {MaxWarnings} warnings; the rest are left out";
             }
-            Warnings.Add(new Incident(Id, Now, pc, text));
+            Warnings.Add(new Incident(Id, time ?? Now, pc, text));
         }
     }
 

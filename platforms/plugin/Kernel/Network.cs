@@ -68,7 +68,7 @@ public sealed class Network
         foreach(var mote in Motes)
         {
             mote.Power.Close(Now);
-            mote.Core.Profile?.Close();
+            mote.Core.Profile?.Close(Now);
             mote.WarnOfRenodeTimers();
             if(watches.GetValueOrDefault(mote)?.Verdict(Now) is { } verdict)
             {

@@ -33,24 +33,9 @@ internal sealed class CallPaths(int depthLimit = CallPaths.MaxDepth)
     // That does not depend on the order in which they came. `numbers` says what became of each.
     public CallPaths Arranged(out int[] numbers)
     {
-        while(true)
-        {
-            var arranged = new CallPaths(DepthLimit) { IsCut = IsCut };
-            var (found, depth) = (numbers = new int[All.Count], 0);
-            numbers[Handlers] = Handlers;
-            foreach(var level in Levels())
-            {
-                var order = level.ConvertAll(path => (long)found[All[path].Parent] << 32 | All[path].Function + 1L);
-                CollectionsMarshal.AsSpan(order).Sort(CollectionsMarshal.AsSpan(level));
-                level.ForEach(path => found[path] = arranged.Child(found[All[path].Parent], All[path].Function));
-                depth++;
-            }
-            if(arranged.All.Count <= MaxPaths || DepthLimit == 1)
-            {
-                return arranged;
-            }
-            DepthLimit = Math.Max(1, Math.Min(DepthLimit, depth) - 1);
-        }
+        var arranged = Fitting(out var first).Sorted(out var second);
+        numbers = Array.ConvertAll(first, path => second[path]);
+        return arranged;
     }
 
     // Lowers the limit if there are too many, so that a long run's memory stays flat.
@@ -58,7 +43,7 @@ internal sealed class CallPaths(int depthLimit = CallPaths.MaxDepth)
     {
         if(All.Count > bounded)
         {
-            Arranged(out _);
+            Fitting(out _);
             bounded = All.Count + MaxPaths;
         }
     }
@@ -74,19 +59,49 @@ internal sealed class CallPaths(int depthLimit = CallPaths.MaxDepth)
     // A path's children are a list, through their siblings, that ends at 0.
     public record struct Path(int Parent, int Function, int Depth, int Sibling, int LastChild = 0);
 
-    // The paths of each depth, from 1 on.
-    private List<List<int>> Levels()
+    private CallPaths Fitting(out int[] numbers)
     {
-        var levels = new List<List<int>>();
-        for(var path = Handlers + 1; path < All.Count; path++)
+        while(true)
         {
-            if(All[path].Depth > levels.Count)
+            var copy = Blank(out numbers);
+            for(var path = Handlers + 1; path < All.Count; path++)
             {
-                levels.Add([]);
+                numbers[path] = copy.Child(numbers[All[path].Parent], All[path].Function);
             }
-            levels[All[path].Depth - 1].Add(path);
+            if(copy.All.Count <= MaxPaths || DepthLimit == 1)
+            {
+                return copy;
+            }
+            DepthLimit--;
         }
-        return levels;
+    }
+
+    private CallPaths Sorted(out int[] numbers)
+    {
+        var copy = Blank(out numbers);
+        var queue = new List<int> { Program, Handlers };
+        for(var next = 0; next < queue.Count; next++)
+        {
+            var (path, first) = (queue[next], queue.Count);
+            for(var child = All[path].LastChild; child != 0; child = All[child].Sibling)
+            {
+                queue.Add(child);
+            }
+            var children = CollectionsMarshal.AsSpan(queue)[first..];
+            children.Sort((one, other) => All[one].Function - All[other].Function);
+            foreach(var child in children)
+            {
+                numbers[child] = copy.Child(numbers[path], All[child].Function);
+            }
+        }
+        return copy;
+    }
+
+    private CallPaths Blank(out int[] numbers)
+    {
+        numbers = new int[All.Count];
+        numbers[Handlers] = Handlers;
+        return new CallPaths(DepthLimit) { IsCut = IsCut };
     }
 
     private int bounded = MaxPaths;

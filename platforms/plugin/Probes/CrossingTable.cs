@@ -62,6 +62,15 @@ internal sealed unsafe class CrossingTable
         return Put(from, crossing);
     }
 
+    // A mote has moved on. If the table was its own, the crossings are freed now, as .NET does not know their size.
+    public void Leave()
+    {
+        if(kind == null)
+        {
+            slots.Reserve(0);
+        }
+    }
+
     public CallFrame this[int number] => frames[number];
 
     // The stack with nothing on it.

@@ -30,8 +30,8 @@ public sealed unsafe partial class FunctionProfile
     // Of what CurrentPath gave, among the paths that are written.
     internal int NumberOf(int path) => sums.NumberOf(path);
 
-    // The simulation has ended, and the ledger is closed.
-    internal void Close()
+    // The simulation has ended at that time, and the ledger is closed.
+    internal void Close(long time)
     {
         CatchUp();
         Leave(0);
@@ -45,7 +45,7 @@ public sealed unsafe partial class FunctionProfile
             mote.Warn(
                 $"has calls more than {CallPaths.MaxDepth} deep, or more than {CallPaths.MaxPaths} call paths. "
                 + $"So energy by function keeps only the outermost {paths.DepthLimit - 1} of a function's callers",
-                deepest == FunctionMap.Nameless ? core.Pc : Functions.StartOf(deepest));
+                deepest == FunctionMap.Nameless ? core.Pc : Functions.StartOf(deepest), time);
         }
     }
 

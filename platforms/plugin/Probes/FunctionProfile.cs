@@ -181,6 +181,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         if(stack.Table != before)
         {
             accounts.Settle(stack.Table);
+            before?.Leave();
         }
         latest.LeadTo(stack.Top);
         Cursor.Latest = Loosen(latest);
