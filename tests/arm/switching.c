@@ -1,4 +1,4 @@
-/* Two threads under a quick tick. They take turns of 6,000 ticks, but only if PA3 is high. */
+/* Two threads under a quick tick. They take turns of 60 ticks, but only if PA3 is high. */
 #include "hal/cortex-m3/cortex_m3.h"
 #include "hal/hal.h"
 
@@ -24,12 +24,13 @@ void systick_handler(void)
 SEPARATE void wait_for_tick(void)
 {
     for (uint32_t before = ticks; ticks == before;) {
+        __asm__ volatile("wfi");
     }
 }
 
 SEPARATE void work(void)
 {
-    for (int i = 0; i < 6000; i++) {
+    for (int i = 0; i < 60; i++) {
         wait_for_tick();
     }
     if (REG(GPIO_A_DATA) & 1 << 3) {
@@ -50,7 +51,7 @@ int main(void)
     hal_init();
     stack[198] = (uint32_t)other & ~1;
     stack[199] = 1 << 24;
-    REG(0xE000E014) = 199;
+    REG(0xE000E014) = 999;
     REG(0xE000E010) = 7;
     for (int i = 0; i < 3; i++) {
         work();

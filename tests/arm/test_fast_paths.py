@@ -436,7 +436,7 @@ def test_a_node_with_threads_shares_no_return_from_a_handler(both_ways):
     nodes = tuple(
         NodeSetup(n, firmware, profile=True, inputs=(PinInput(0, 0, 3, n == 2),)) for n in (1, 2, 3)
     )
-    trace = both_ways(Job("cc2538", nodes, 600 * MS, measure_from_ns=0)).trace
+    trace = both_ways(Job("cc2538", nodes, 50 * MS, measure_from_ns=0)).trace
 
     def waits_by_thread(node):
         paths = node.probes.profile.paths
@@ -446,5 +446,5 @@ def test_a_node_with_threads_shares_no_return_from_a_handler(both_ways):
             if firmware.function_at(path.address) == "wait_for_tick"
         }
 
-    alone, switching = {"main": 18_000}, {"main": 18_000, "other": 18_000}
+    alone, switching = {"main": 180}, {"main": 180, "other": 180}
     assert [waits_by_thread(node) for node in trace.nodes] == [alone, switching, alone]

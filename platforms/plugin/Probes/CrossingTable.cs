@@ -8,17 +8,14 @@ namespace Antmicro.Renode.Peripherals.Motes.Probes;
 // full, each mote moves to a new one as soon as it needs room.
 internal sealed unsafe class CrossingTable
 {
-    // One with room for that many more frames. Motes get the same one if their `kind` is equal, and not null.
-    public static CrossingTable For(object kind, int frames)
+    // One with room for that many more frames.
+    public static CrossingTable For(Kind kind, int frames)
     {
-        var known = kind == null ? null : Recent.Find(table => kind.Equals(table.kind));
+        var known = Recent.Find(table => table.kind == kind);
         var table = known?.HasRoom(frames) == true ? known : new(kind, Math.Max(MostFrames, 2 * frames));
-        if(kind != null)
-        {
-            Recent.Remove(known);
-            Recent.Add(table);
-            Recent.RemoveRange(0, Math.Max(0, Recent.Count - MaxRecent));
-        }
+        Recent.Remove(known);
+        Recent.Add(table);
+        Recent.RemoveRange(0, Math.Max(0, Recent.Count - MaxRecent));
         return table;
     }
 
@@ -62,15 +59,6 @@ internal sealed unsafe class CrossingTable
         return Put(from, crossing);
     }
 
-    // A mote has moved on. If the table was its own, the crossings are freed now, as .NET does not know their size.
-    public void Leave()
-    {
-        if(kind == null)
-        {
-            slots.Reserve(0);
-        }
-    }
-
     public CallFrame this[int number] => frames[number];
 
     // The stack with nothing on it.
@@ -81,7 +69,11 @@ internal sealed unsafe class CrossingTable
     // Count never gets higher.
     public int Capacity { get; }
 
-    private CrossingTable(object kind, int capacity)
+    // All that decides what is in a table: the functions, those of them that mark phases, whether there is only one
+    // thread, and whether crossings are remembered at all.
+    public sealed record Kind(FunctionMap Functions, string Watched, bool IsAlone, bool Remembers);
+
+    private CrossingTable(Kind kind, int capacity)
     {
         (this.kind, Capacity) = (kind, capacity);
         slots.Reserve(SlotsForFrame * capacity + 1);
@@ -115,7 +107,7 @@ internal sealed unsafe class CrossingTable
         return slot;
     }
 
-    private readonly object kind;
+    private readonly Kind kind;
     private readonly List<CallFrame> frames = [];
     private readonly NativeArray<Crossing> slots = new();
     private readonly Crossing* end;

@@ -1,6 +1,7 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Peripherals.Motes.X64;
+using static Antmicro.Renode.Peripherals.Motes.Probes.ShadowStack;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
@@ -130,6 +131,10 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     [MethodImpl(MethodImplOptions.NoInlining)]
     private Crossing* Learn(uint tag, uint sp, long cycles)
     {
+        if(resumedFrom == (Cursor.Latest->To, stack.Switches) && resumed.Tag == tag && resumed.Sp == sp)
+        {
+            return Loosen(resumed);
+        }
         var from = stack.Top = stack.Table[Cursor.Latest->To];
         Cursor.Latest->LeadTo(from);
         var next = Crossing.SlotFor(tag, sp, from.Exits, from.Mask);
@@ -149,13 +154,12 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         {
             MoveOn(*Cursor.Latest);
         }
-        var (next, from, isRepeatable) = (*Cursor.Latest with { Tag = tag, Sp = sp, Calls = 0 }, stack.Top, true);
+        var (next, from, lasts) = (*Cursor.Latest with { Tag = tag, Sp = sp, Calls = 0 }, stack.Top, Lasts.Always);
         if(interrupted != 0 || !next.Inside.Holds(Arrival.PcOf(tag)))
         {
             var place = Functions.Locate(Arrival.PcOf(tag));
             next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
-            next.Inside = place.Inside;
-            isRepeatable = stack.IsRepeatable;
+            (next.Inside, lasts) = (place.Inside, stack.Validity);
         }
         if(stack.MustMoveOn)
         {
@@ -163,7 +167,11 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
             return Cursor.Latest;
         }
         next.LeadTo(stack.Top);
-        var kept = isRepeatable && mote.FastPaths ? stack.Table.Add(from, next) : null;
+        if(lasts == Lasts.UntilSwitch && mote.FastPaths)
+        {
+            (resumed, resumedFrom) = (next, (from.Number, stack.Switches));
+        }
+        var kept = lasts == Lasts.Always && mote.FastPaths ? stack.Table.Add(from, next) : null;
         return kept != null ? kept : Loosen(next);
     }
 
@@ -181,8 +189,8 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         if(stack.Table != before)
         {
             accounts.Settle(stack.Table);
-            before?.Leave();
         }
+        resumed.Tag = Crossing.NoTag;
         latest.LeadTo(stack.Top);
         Cursor.Latest = Loosen(latest);
         Enter(RowOf(state), 0);
@@ -212,6 +220,10 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
 
     // Its top is out of date, but for the long way.
     private readonly ShadowStack stack;
+
+    // The last return from a handler into the same one of several threads, as at each tick of an idle system.
+    private Crossing resumed;
+    private (int Stack, long Switches) resumedFrom;
 
     // 1 from an interrupt until its handler's first instruction.
     private uint interrupted;

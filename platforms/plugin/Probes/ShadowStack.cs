@@ -18,7 +18,7 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public bool Follow(in Place place, uint sp, bool interrupted)
     {
-        IsRepeatable = true;
+        Validity = Lasts.Always;
         if(interrupted)
         {
             // One handler may follow another with no return in between.
@@ -66,8 +66,9 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
     {
         threads[thread] = top;
         var frames = new Stack<CallFrame>();
-        Table = CrossingTable.For(Kind, threads.Sum(each => each?.Depth ?? 0) + 1);
-        (empty, wasSettled, wasAlone) = (Table.Empty, IsSettled, threads.Count == 1);
+        var kind = new CrossingTable.Kind(functions, string.Join(' ', watched.Keys), IsAlone, mote.FastPaths);
+        Table = CrossingTable.For(kind, threads.Sum(each => each?.Depth ?? 0) + 1);
+        (empty, wasAlone) = (Table.Empty, IsAlone);
         for(var i = 0; i < threads.Count; i++)
         {
             for(var frame = threads[i]; frame?.Below != null; frame = frame.Below)
@@ -93,13 +94,18 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
     }
 
     // Whether what the table has is true of these threads no longer.
-    public bool MustMoveOn => wasSettled != IsSettled || wasAlone != (threads.Count == 1);
+    public bool MustMoveOn => wasAlone != IsAlone;
 
     public bool IsWatching { get; private set; }
 
-    // Whether the last Follow did no more than go from one stack to another, and would do the same again for any
-    // mote that uses the table.
-    public bool IsRepeatable { get; private set; }
+    // For how long the last Follow would do the same again, and no more than go from one stack to another.
+    public Lasts Validity { get; private set; }
+
+    // From one thread to another.
+    public long Switches { get; private set; }
+
+    // Always means for every mote that uses the table.
+    public enum Lasts { Always, UntilSwitch, Once }
 
     // Code with no symbol has no first instruction to tell a call by, and the start-up code is often such code too.
     // So coming to it is a return only if the stack is back where it was when that frame last made a call.
@@ -153,17 +159,13 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
         {
             PopTo(empty);
         }
-        resumesSinceSwitch = thread == before ? resumesSinceSwitch + 1 : 0;
-        IsRepeatable &= wasSettled && IsSettled;
+        Switches += thread == before ? 0 : 1;
+        var lasts = thread != before ? Lasts.Once : IsAlone ? Lasts.Always : Lasts.UntilSwitch;
+        Validity = lasts > Validity ? lasts : Validity;
     }
 
-    // What Resume does depends on the other threads. That is worth remembering only while they stay as they are.
-    private bool IsSettled => threads.Count == 1 || resumesSinceSwitch > SettledAfter;
-
-    // All that a repeatable Follow depends on, beside the stack. Settled threads are this mote's alone.
-    private object Kind => IsSettled && threads.Count > 1
-        ? null
-        : (functions, mote.FastPaths, IsSettled, string.Join(' ', watched.Keys));
+    // Otherwise what Resume does depends on the other threads.
+    private bool IsAlone => threads.Count == 1;
 
     // The innermost frame of the function, or null. With `sp`, only one that was entered with that stack pointer.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -208,7 +210,7 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
         {
             return;
         }
-        IsRepeatable = false;
+        Validity = Lasts.Once;
         var opening = new Opening(thread, top.Depth, phase);
         if(isCall && mote.Power.Run.IsOpen && !phase.IsOpen)
         {
@@ -227,11 +229,10 @@ internal sealed class ShadowStack(Mote mote, FunctionMap functions)
     // The top frame of each thread. That of the running one is out of date.
     private readonly List<CallFrame> threads = [null];
     private CallFrame top, empty;
-    private bool wasSettled, wasAlone;
+    private bool wasAlone;
     private int thread;
-    private long resumesSinceSwitch;
 
-    private const int MaxThreads = 64, SettledAfter = 5000;
+    private const int MaxThreads = 64;
 
     // A function that starts further than this below every known frame starts a new thread.
     private const uint MaxCallerBytes = 512;
