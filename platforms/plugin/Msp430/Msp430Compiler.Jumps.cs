@@ -1,5 +1,4 @@
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Core;
 using static Antmicro.Renode.Peripherals.Motes.Msp430.Msp430Exit;
@@ -72,9 +71,7 @@ internal sealed unsafe partial class Msp430Compiler
         Increment();
         if(program.Functions != null)
         {
-            x.Move(Reg.Rax, Reg.Rcx);
-            x.Do(Shifts.Rol, Reg.Rax, Arrival.TagShift);
-            TellProfile();
+            TellProfile(Reg.Rcx);
         }
         x.JumpTo(TargetAddress);
     }
@@ -125,14 +122,13 @@ internal sealed unsafe partial class Msp430Compiler
     {
         if(Crosses(to))
         {
-            x.Move(Reg.Rax, Arrival.TagOf(to));
-            TellProfile();
+            TellProfile(to);
         }
     }
 
-    // Of the instruction whose tag is in RAX.
-    private void TellProfile()
+    private void TellProfile(Operand pc)
     {
+        x.Move(Reg.Rax, pc);
         x.Move(Reg.Rdx, Cycles, 8);
         x.Call(cross);
     }

@@ -21,7 +21,7 @@ internal sealed unsafe class CallFrame
     public readonly CallFrame Sibling;
     public CallFrame LastAbove;
 
-    // As Crossing has them, and how many of their slots are taken.
-    public Crossing* Exits;
-    public ushort Mask, ExitCount;
+    // One of the crossings from this stack, and how many there are.
+    public Crossing* Exit;
+    public int ExitCount;
 }

@@ -5,52 +5,48 @@ using Antmicro.Renode.Peripherals.Motes.Kernel;
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
 
 // What ShadowStack did when a core came from one stack to an instruction, so that none need work that out again.
-// The crossings from one stack are its exits, which make a small hash table by the instruction's address.
+// The crossings from one stack make a ring. Links count bytes from the crossing itself, which keeps it small.
 [StructLayout(LayoutKind.Explicit)]
 internal unsafe struct Crossing
 {
-    // The slot that holds that crossing, or else the first free one where it may go. Null if there is neither.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Crossing* SlotFor(uint tag, uint sp, Crossing* exits, uint mask)
+    public static Crossing* Linked(Crossing* from, int link) => (Crossing*)((byte*)from + link);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static int Link(Crossing* from, Crossing* to) => (int)((byte*)to - (byte*)from);
+
+    // The crossing with that key in the ring that `start` is in, or null.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Crossing* Find(Crossing* start, ulong key)
     {
-        var (home, at) = (tag & mask, tag & mask);
-        do
+        var each = start;
+        while(each->Key != key)
         {
-            var slot = (Crossing*)((byte*)exits + at);
-            if((slot->Tag == tag && slot->Sp == sp) || slot->Tag == NoTag)
+            if((each = Linked(each, each->Sibling)) == start)
             {
-                return slot;
+                return null;
             }
         }
-        while((at = at + Bytes & mask) != home);
-        return null;
-    }
-
-    public void LeadTo(CallFrame frame)
-    {
-        (Totals, Mask) = (frame.Number * sizeof(PathTotals), frame.Mask);
-        Exits = frame.Exits;
+        return each;
     }
 
     // The number of the stack that it leads to.
     public readonly int To => Totals / sizeof(PathTotals);
 
-    // As Arrival has them. A free slot has NoTag.
-    [FieldOffset(TagAt)] public uint Tag;
-    [FieldOffset(SpAt)] public uint Sp;
+    // As Arrival has it.
+    [FieldOffset(KeyAt)] public ulong Key;
 
-    // Those of the stack that it leads to, and the bits of a tag that choose among them. They may have moved since, to
-    // get more room. What stayed behind is still true, but not complete.
-    [FieldOffset(ExitsAt)] public Crossing* Exits;
-    [FieldOffset(MaskAt)] public ushort Mask;
+    // The crossing that followed this one last time, and the next in this one's ring.
+    [FieldOffset(NextAt)] public int Next;
+    [FieldOffset(SiblingAt)] public int Sibling;
 
-    // Where that stack's totals lie in a row of PathAccounts, in bytes. And 1 for a call.
+    // Where the totals of the stack that it leads to lie in a row of PathAccounts, in bytes. And 1 for a call.
     [FieldOffset(TotalsAt)] public int Totals;
-    [FieldOffset(CallsAt)] public ushort Calls;
+    [FieldOffset(CallsAt)] public uint Calls;
 
     // Where the core may go from here with no crossing.
     [FieldOffset(24)] public AddressRange Inside;
 
-    public const int TagAt = 0, SpAt = 4, ExitsAt = 8, TotalsAt = 16, MaskAt = 20, CallsAt = 22, Bytes = 32;
-    public const uint NoTag = uint.MaxValue;
+    public const int KeyAt = 0, NextAt = 8, SiblingAt = 12, TotalsAt = 16, CallsAt = 20;
+    public const ulong NoKey = ulong.MaxValue;
 }

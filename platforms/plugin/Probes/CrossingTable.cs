@@ -19,8 +19,8 @@ internal sealed unsafe class CrossingTable
         return table;
     }
 
-    // For that many frames and one crossing.
-    public bool HasRoom(int frames) => Count + frames <= Capacity && free + frames + MostExits <= end;
+    // For that many frames, and for the crossings that one step or one new mote needs.
+    public bool HasRoom(int frames) => Count + frames <= Capacity && free + 2 <= end;
 
     // The frame is new at its first use.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -35,29 +35,24 @@ internal sealed unsafe class CrossingTable
     }
 
     // It must not be in the table yet. Returns where it is now, or null if the stack has too many exits.
-    public Crossing* Add(CallFrame from, in Crossing crossing)
+    public Crossing* Add(CallFrame from, in Crossing crossing, CallFrame to)
     {
-        var length = from.Mask / Crossing.Bytes + 1;
-        if(2 * from.ExitCount >= MostExits)
+        if(from.ExitCount == LongestRing)
         {
             return null;
         }
-        var isHomeTaken = from.Exits[(crossing.Tag & from.Mask) / Crossing.Bytes].Tag != Crossing.NoTag;
-        if(isHomeTaken && length < Math.Min(SlotsForExit * from.ExitCount, MostExits))
-        {
-            var old = new ReadOnlySpan<Crossing>(from.Exits, length);
-            GiveSlots(from, 2 * length);
-            foreach(ref readonly var each in old)
-            {
-                if(each.Tag != Crossing.NoTag)
-                {
-                    Put(from, each);
-                }
-            }
-        }
-        from.ExitCount++;
-        return Put(from, crossing);
+        var added = NewCrossing();
+        var before = from.ExitCount++ == 0 ? added : from.Exit;
+        *added = crossing with { Sibling = 0 };
+        added->Sibling = Crossing.Link(added, Crossing.Linked(before, before->Sibling));
+        before->Sibling = Crossing.Link(before, added);
+        from.Exit = added;
+        added->Next = Crossing.Link(added, to.Exit);
+        return added;
     }
+
+    // It is in no ring.
+    public Crossing* NewCrossing() => free++;
 
     public CallFrame this[int number] => frames[number];
 
@@ -76,48 +71,34 @@ internal sealed unsafe class CrossingTable
     private CrossingTable(Kind kind, int capacity)
     {
         (this.kind, Capacity) = (kind, capacity);
-        slots.Reserve(SlotsForFrame * capacity + 1);
-        free = (Crossing*)((nint)(slots.First + 1) & -Crossing.Bytes);
-        end = free + SlotsForFrame * capacity;
+        crossings.Reserve(CrossingsForFrame * capacity + 1);
+        free = (Crossing*)((nint)(crossings.First + 1) & -sizeof(Crossing));
+        end = free + CrossingsForFrame * capacity;
+        none = NewCrossing();
+        *none = new() { Key = Crossing.NoKey };
         Empty = Enrol(null, FunctionMap.Nameless, 0, false);
     }
 
     private CallFrame Enrol(CallFrame below, int function, uint sp, bool isHandler)
     {
-        var frame = new CallFrame(Count, below, function, sp, isHandler);
+        var frame = new CallFrame(Count, below, function, sp, isHandler) { Exit = none };
         frames.Add(frame);
-        GiveSlots(frame, 1);
         return frame;
-    }
-
-    private void GiveSlots(CallFrame frame, int length)
-    {
-        frame.Exits = free;
-        frame.Mask = (ushort)((length - 1) * Crossing.Bytes);
-        for(; length > 0; length--)
-        {
-            free++->Tag = Crossing.NoTag;
-        }
-    }
-
-    private static Crossing* Put(CallFrame from, in Crossing crossing)
-    {
-        var slot = Crossing.SlotFor(crossing.Tag, crossing.Sp, from.Exits, from.Mask);
-        *slot = crossing;
-        return slot;
     }
 
     private readonly Kind kind;
     private readonly List<CallFrame> frames = [];
-    private readonly NativeArray<Crossing> slots = new();
+    private readonly NativeArray<Crossing> crossings = new();
+
+    // Stands for the exits of a stack that has none yet. It is a ring by itself, and no key matches it.
+    private readonly Crossing* none;
     private readonly Crossing* end;
     private Crossing* free;
 
     private static readonly List<CrossingTable> Recent = [];
 
-    private const int MostFrames = 32_768, SlotsForFrame = 8, MaxRecent = 8;
+    private const int MostFrames = 32_768, CrossingsForFrame = 4, MaxRecent = 8;
 
-    // Exits get more slots while two of them want the same one, up to these limits. A handler can return to any
-    // instruction, so a stack may have more exits than are worth remembering.
-    private const int SlotsForExit = 2, MostExits = 1024;
+    // A handler can return to any instruction. Past this many, ShadowStack is quicker than the ring.
+    private const int LongestRing = 200;
 }

@@ -1,6 +1,5 @@
 using System.Runtime.CompilerServices;
 using Antmicro.Renode.Peripherals.Motes.Kernel;
-using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Probes.ShadowStack;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
@@ -20,11 +19,10 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     {
         (this.mote, core, ledger, Functions) = (mote, mote.Core, mote.Power, FunctionMap.Of(functions));
         (accounts, stack) = (new PathAccounts(sums), new ShadowStack(mote, Functions));
-        loose.Reserve(1);
         Cursor.LogEnd = ProfileCursor.Log;
         MakeRoomForTurns();
         OpenAccounts();
-        TakeTable(new() { Tag = Crossing.NoTag });
+        TakeTable(new() { Key = Crossing.NoKey });
         mote.Resetting += Unwind;
         mote.LostPower += Unwind;
     }
@@ -49,7 +47,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     {
         if(interrupted != 0 || !Inside.Holds(pc))
         {
-            Arrive(Arrival.TagOf(pc | interrupted), core.Sp, core.Cycles);
+            Arrive(Arrival.KeyOf(pc | interrupted, core.Sp), core.Cycles);
         }
     }
 
@@ -59,7 +57,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
     {
         if(interrupted != 0 || !Inside.Holds(pc))
         {
-            Arrive(Arrival.TagOf(pc | interrupted), sp, cycles);
+            Arrive(Arrival.KeyOf(pc | interrupted, sp), cycles);
         }
     }
 
@@ -99,24 +97,24 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         Cursor.LogEnd = ProfileCursor.Log;
         for(var each = ProfileCursor.Log; each != end; each++)
         {
-            Arrive(each->Tag, each->Sp, each->Cycles);
+            Arrive(each->Key, each->Cycles);
         }
         Cursor.Duties &= ~ProfileCursor.Duty.Logs;
     }
 
     // Hearing of the latest crossing again changes nothing.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Arrive(uint tag, uint sp, long cycles)
+    private void Arrive(ulong key, long cycles)
     {
         var latest = Cursor.Latest;
-        if(cycles == Cursor.Since && tag == (latest->Tag & ~Arrival.TagOf(1)))
+        if(cycles == Cursor.Since && (uint)key == Arrival.PcOf(latest->Key))
         {
             return;
         }
-        var next = Crossing.SlotFor(tag, sp, latest->Exits, latest->Mask);
-        if(next == null || next->Tag != tag)
+        var next = Crossing.Linked(latest, latest->Next);
+        if(next->Key != key)
         {
-            next = Learn(tag, sp, cycles);
+            next = Search(key, cycles);
         }
         interrupted = 0;
         Cursor.Cross(next, cycles);
@@ -126,39 +124,40 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         }
     }
 
-    // The latest crossing may only have led to exits that have moved. A phase takes its time from the core, so the
-    // core's count is set meanwhile.
+    // A phase takes its time from the core, so the core's count is set meanwhile.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private Crossing* Learn(uint tag, uint sp, long cycles)
+    private Crossing* Search(ulong key, long cycles)
     {
-        if(resumedFrom == (Cursor.Latest->To, stack.Switches) && resumed.Tag == tag && resumed.Sp == sp)
+        var latest = Cursor.Latest;
+        var from = stack.Table[latest->To];
+        var next = Crossing.Find(from.Exit, key);
+        if(next != null)
         {
-            return Loosen(resumed);
+            latest->Next = Crossing.Link(latest, next);
+            return next;
         }
-        var from = stack.Top = stack.Table[Cursor.Latest->To];
-        Cursor.Latest->LeadTo(from);
-        var next = Crossing.SlotFor(tag, sp, from.Exits, from.Mask);
-        if(next == null || next->Tag != tag)
+        if(resumed.Key == key && resumedFrom == (from.Number, stack.Switches))
         {
-            (var ahead, core.Cycles) = (core.Cycles, cycles);
-            next = Follow(tag, sp);
-            core.Cycles = ahead;
+            return Loosen(resumed, stack.Table[resumed.To]);
         }
+        (stack.Top, var ahead, core.Cycles) = (from, core.Cycles, cycles);
+        next = Follow(key);
+        core.Cycles = ahead;
         return next;
     }
 
     // The long way, which is the only one with the fast paths off.
-    private Crossing* Follow(uint tag, uint sp)
+    private Crossing* Follow(ulong key)
     {
         if(!stack.Table.HasRoom(1))
         {
             MoveOn(*Cursor.Latest);
         }
-        var (next, from, lasts) = (*Cursor.Latest with { Tag = tag, Sp = sp, Calls = 0 }, stack.Top, Lasts.Always);
-        if(interrupted != 0 || !next.Inside.Holds(Arrival.PcOf(tag)))
+        var (next, from, lasts) = (*Cursor.Latest with { Key = key, Calls = 0 }, stack.Top, Lasts.Always);
+        if(interrupted != 0 || !next.Inside.Holds(Arrival.PcOf(key)))
         {
-            var place = Functions.Locate(Arrival.PcOf(tag));
-            next.Calls = (ushort)(stack.Follow(place, sp, interrupted != 0) ? 1 : 0);
+            var place = Functions.Locate(Arrival.PcOf(key));
+            next.Calls = stack.Follow(place, Arrival.SpOf(key), interrupted != 0) ? 1u : 0;
             (next.Inside, lasts) = (place.Inside, stack.Validity);
         }
         if(stack.MustMoveOn)
@@ -166,13 +165,13 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
             MoveOn(next);
             return Cursor.Latest;
         }
-        next.LeadTo(stack.Top);
+        next.Totals = stack.Top.Number * sizeof(PathTotals);
         if(lasts == Lasts.UntilSwitch && mote.FastPaths)
         {
             (resumed, resumedFrom) = (next, (from.Number, stack.Switches));
         }
-        var kept = lasts == Lasts.Always && mote.FastPaths ? stack.Table.Add(from, next) : null;
-        return kept != null ? kept : Loosen(next);
+        var kept = lasts == Lasts.Always && mote.FastPaths ? stack.Table.Add(from, next, stack.Top) : null;
+        return kept != null ? kept : Loosen(next, stack.Top);
     }
 
     // Goes on in another table, as if that crossing had led to the top of `stack` just now.
@@ -189,20 +188,20 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         if(stack.Table != before)
         {
             accounts.Settle(stack.Table);
+            loose = stack.Table.NewCrossing();
         }
-        resumed.Tag = Crossing.NoTag;
-        latest.LeadTo(stack.Top);
-        Cursor.Latest = Loosen(latest);
+        resumed.Key = Crossing.NoKey;
+        Cursor.Latest = Loosen(latest, stack.Top);
         Enter(RowOf(state), 0);
         formerState = NoState;
     }
 
     // Holds a crossing that is not in the table, until there is another.
-    private Crossing* Loosen(in Crossing crossing)
+    private Crossing* Loosen(in Crossing crossing, CallFrame to)
     {
         DropPass();
-        *loose.First = crossing;
-        return loose.First;
+        *loose = crossing with { Totals = to.Number * sizeof(PathTotals), Next = Crossing.Link(loose, to.Exit) };
+        return loose;
     }
 
     private void Unwind()
@@ -211,12 +210,12 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         stack.Top = stack.Table[Cursor.Latest->To];
         stack.Unwind();
         interrupted = 0;
-        MoveOn(new() { Tag = Crossing.NoTag });
+        MoveOn(new() { Key = Crossing.NoKey });
     }
 
     private readonly Mote mote;
     private readonly MoteCore core;
-    private readonly NativeArray<Crossing> loose = new();
+    private Crossing* loose;
 
     // Its top is out of date, but for the long way.
     private readonly ShadowStack stack;

@@ -23,26 +23,25 @@ internal unsafe struct ProfileCursor
         Latest = crossing;
     }
 
-    // Writes the routine that compiled code calls at a crossing, with the instruction's tag in RAX and its cycle,
+    // Writes the routine that compiled code calls at a crossing, with the instruction's address in RAX and its cycle,
     // less `origin`, in RDX. It spoils those, RCX and `spare`.
     public static nint EmitCross(Assembler asm, Reg cursor, Reg spare, Operand sp, Operand origin)
     {
         var (start, latest, found) = (asm.Here, Rcx, spare);
+        asm.Move(Rcx, sp);
+        asm.Do(Shifts.Shl, Rcx, 32, 8);
+        asm.Do(Alu.Or, Rax, Rcx, 8);
         asm.Do(Alu.Add, Rdx, origin, 8);
         asm.Do(Alu.Cmp, At(cursor, DutiesAt), 0, 1);
         var hasDuties = asm.JumpIf(When.NotEqual);
         var search = asm.Here;
         asm.Move(latest, At(cursor, LatestAt), 8);
-        asm.Load(found, At(latest, Crossing.MaskAt), sizeof(ushort));
-        asm.Do(Alu.And, found, Rax);
-        asm.Do(Alu.Add, found, At(latest, Crossing.ExitsAt), 8);
-        var compare = asm.Here;
-        asm.Do(Alu.Cmp, At(found, Crossing.TagAt), Rax);
-        var hasOtherTag = asm.JumpIf(When.NotEqual);
-        asm.Move(Rax, sp);
-        asm.Do(Alu.Cmp, At(found, Crossing.SpAt), Rax);
-        var hasOtherSp = asm.JumpIf(When.NotEqual);
+        asm.LoadLong(found, At(latest, Crossing.NextAt));
+        asm.Do(Alu.Add, found, latest, 8);
+        asm.Do(Alu.Cmp, At(found, Crossing.KeyAt), Rax, 8);
+        var isOther = asm.JumpIf(When.NotEqual);
 
+        var cross = asm.Here;
         asm.Move(At(cursor, LatestAt), found, 8);
         asm.Move(Rax, Rdx, 8);
         asm.Do(Alu.Sub, Rax, At(cursor, SinceAt), 8);
@@ -54,35 +53,32 @@ internal unsafe struct ProfileCursor
         asm.Move(Rcx, At(found, Crossing.TotalsAt));
         asm.Do(Alu.Add, Rcx, At(cursor, RowAt), 8);
         asm.Move(At(cursor, TotalsAt), Rcx, 8);
-        asm.Load(Rax, At(found, Crossing.CallsAt), sizeof(ushort));
+        asm.Move(Rax, At(found, Crossing.CallsAt));
         asm.Move(At(cursor, CallsAt), Rax);
         asm.Return();
 
-        // On to the next slot, as in Crossing.SlotFor.
-        Assembler.Aim(hasOtherSp, asm.Here);
-        asm.Move(Rax, At(found, Crossing.TagAt));
-        Assembler.Aim(hasOtherTag, asm.Here);
-        asm.Do(Alu.Cmp, At(found, Crossing.TagAt), Crossing.NoTag);
-        var isFree = asm.JumpIf(When.Equal);
-        asm.Do(Alu.Sub, found, At(latest, Crossing.ExitsAt), 8);
-        asm.Do(Alu.Add, found, Crossing.Bytes);
-        asm.Do(Alu.Xor, found, Rax);
-        asm.Test(At(latest, Crossing.MaskAt), found, sizeof(ushort));
-        var isHome = asm.JumpIf(When.Equal);
-        asm.Do(Alu.Xor, found, Rax);
-        asm.Do(Alu.And, found, At(latest, Crossing.MaskAt), sizeof(ushort));
-        asm.Do(Alu.Add, found, At(latest, Crossing.ExitsAt), 8);
-        asm.Jump(compare);
+        // Round the ring, and back to where the search began.
+        Assembler.Aim(isOther, asm.Here);
+        asm.Move(At(cursor, SearchedFromAt), found, 8);
+        var onward = asm.Here;
+        asm.LoadLong(Rcx, At(found, Crossing.SiblingAt));
+        asm.Do(Alu.Add, found, Rcx, 8);
+        asm.Do(Alu.Cmp, At(cursor, SearchedFromAt), found, 8);
+        var isUnknown = asm.JumpIf(When.Equal);
+        asm.Do(Alu.Cmp, At(found, Crossing.KeyAt), Rax, 8);
+        asm.JumpIf(When.NotEqual, onward);
+        asm.Move(latest, At(cursor, LatestAt), 8);
+        asm.Move(Rax, found, 8);
+        asm.Do(Alu.Sub, Rax, latest, 8);
+        asm.Move(At(latest, Crossing.NextAt), Rax);
+        asm.Jump(cross);
 
-        Assembler.Aim(isFree, asm.Here);
-        Assembler.Aim(isHome, asm.Here);
+        Assembler.Aim(isUnknown, asm.Here);
         asm.Do(Alu.Or, At(cursor, DutiesAt), (int)Duty.Logs, 1);
         var log = asm.Here;
         asm.Move(Rcx, At(cursor, LogEndAt), 8);
-        asm.Move(At(Rcx), Rax);
-        asm.Move(Rax, sp);
-        asm.Move(At(Rcx, Arrival.SpAt), Rax);
-        asm.Move(At(Rcx, Arrival.CyclesAt), Rdx, 8);
+        asm.Move(At(Rcx), Rax, 8);
+        asm.Move(At(Rcx, sizeof(ulong)), Rdx, 8);
         asm.Do(Alu.Add, At(cursor, LogEndAt), sizeof(Arrival), 8);
         asm.Return();
 
@@ -117,6 +113,7 @@ internal unsafe struct ProfileCursor
     [FieldOffset(LogEndAt)] public Arrival* LogEnd;
     [FieldOffset(NextTurnAt)] public Turn* NextTurn;
     [FieldOffset(TurnsEndAt)] public Turn* TurnsEnd;
+    [FieldOffset(SearchedFromAt)] public Crossing* SearchedFrom;
 
     // Cores take turns, and each lets its profile catch up before its turn ends, so there is only one.
     public static readonly Arrival* Log = (Arrival*)NativeMemory.Alloc(LogLength, (nuint)sizeof(Arrival));
@@ -154,5 +151,5 @@ internal unsafe struct ProfileCursor
     }
 
     private const int LatestAt = 0, SinceAt = 8, RowAt = 16, TotalsAt = 24, CallsAt = 32, DutiesAt = 36;
-    private const int LogEndAt = 40, NextTurnAt = 48, TurnsEndAt = 56;
+    private const int LogEndAt = 40, NextTurnAt = 48, TurnsEndAt = 56, SearchedFromAt = 64;
 }

@@ -1,4 +1,3 @@
-using Antmicro.Renode.Peripherals.Motes.Probes;
 using Antmicro.Renode.Peripherals.Motes.X64;
 using static Antmicro.Renode.Peripherals.Motes.Arm.Blocks.HostLayout;
 using static Antmicro.Renode.Peripherals.Motes.X64.Mnemonics;
@@ -192,7 +191,7 @@ internal sealed partial class BlockCompiler
     // A block runs only if it ends before the core must stop, so the instruction after it is sure to be the next.
     private void TellProfile()
     {
-        asm.Move(Rax, Arrival.TagOf(step.After.Pc));
+        asm.Move(Rax, step.After.Pc);
         asm.LoadAddress(Rdx, At(Cycle, step.Cycles - left), 8);
         asm.Call(Routines.Cross);
     }
