@@ -36,8 +36,7 @@ public sealed unsafe partial class FunctionProfile
         CatchUp();
         Leave(0);
         accounts.Settle(stack.Table, keepsRows: false);
-        Enter(RowOf(state), 0);
-        formerState = NoState;
+        EnterAfresh();
         sums.Close();
         if(sums.Arranged is { IsCut: true } paths)
         {
@@ -54,12 +53,10 @@ public sealed unsafe partial class FunctionProfile
     internal void FollowLedger()
     {
         CatchUp();
-        var (next, lag) = (MeasuredState, ledger.SettledNs * Ps.Nanosecond - core.Now);
+        var lag = ledger.SettledNs * Ps.Nanosecond - core.Now;
         Leave(lag);
-        var row = next == formerState ? formerRow : RowOf(next);
-        formerRow = Cursor.Row;
-        (formerState, state) = (state, next);
-        Enter(row, lag);
+        state = MeasuredState;
+        Enter(lag);
     }
 
     // The core's clock has started anew, that long after the time of its last cycle.
@@ -88,8 +85,7 @@ public sealed unsafe partial class FunctionProfile
     private void Retune()
     {
         Leave(0);
-        Enter(RowOf(state), 0);
-        formerState = NoState;
+        EnterAfresh();
     }
 
     // Charges the present stack's turn to the present row, up to `lag` after the core's own time.
@@ -102,31 +98,39 @@ public sealed unsafe partial class FunctionProfile
         DropPass();
     }
 
-    // Goes on with it in that row. The turn will be charged there in full, so what is over by now is taken off.
+    // Goes on with it in the row of `state`. The turn will be charged there in full, so what is over by now is taken off.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Enter(byte* row, long lag)
+    private void Enter(long lag)
     {
-        Cursor.Row = row;
+        var row = Cursor.Row = (byte*)((uint)state < (uint)rows.Length && rows[state] != 0 ? rows[state] : FindRow());
         Cursor.Totals = (PathTotals*)(row + Cursor.Latest->Totals);
         Cursor.Totals->Add(Cursor.Since - core.Cycles, -lag);
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private byte* RowOf(int wanted) => (byte*)accounts.RowOf(wanted, core.Clock);
+    // The same with another clock or table.
+    private void EnterAfresh()
+    {
+        Array.Clear(rows);
+        Enter(0);
+    }
 
-    private int MeasuredState => isMeasured ? ledger.StateNumber : PathAccounts.Unmeasured;
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private nint FindRow()
+    {
+        Array.Resize(ref rows, Math.Max(rows.Length, state + 1));
+        return rows[state] = (nint)accounts.RowOf(state, core.Clock.Period);
+    }
+
+    private int MeasuredState => isMeasured ? ledger.StateNumber + 1 : PathAccounts.Unmeasured;
 
     private readonly Ledger ledger;
     private readonly PathSums sums = new();
     private readonly PathAccounts accounts;
 
-    // What the log's crossings are charged to. The ledger may have moved on by the time that they are read.
+    // As PathAccounts numbers it. The log's crossings are charged to it, though the ledger may have moved on.
     private int state;
     private bool isMeasured;
 
-    // A mote goes back and forth between two states at each tick of its clock.
-    private int formerState;
-    private byte* formerRow;
-
-    private const int NoState = int.MinValue;
+    // By state: what the accounts gave for it, or 0.
+    private nint[] rows = [];
 }

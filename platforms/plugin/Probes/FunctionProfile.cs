@@ -192,8 +192,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         }
         resumed.Key = Crossing.NoKey;
         Cursor.Latest = Loosen(latest, stack.Top);
-        Enter(RowOf(state), 0);
-        formerState = NoState;
+        EnterAfresh();
     }
 
     // Holds a crossing that is not in the table, until there is another.

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using Antmicro.Renode.Peripherals.Motes.Kernel;
 using Antmicro.Renode.Peripherals.Motes.X64;
 
 namespace Antmicro.Renode.Peripherals.Motes.Probes;
@@ -8,12 +7,25 @@ namespace Antmicro.Renode.Peripherals.Motes.Probes;
 // cycles. They become time later, so a row of totals is for one state and one length of the cycle.
 internal sealed unsafe class PathAccounts(PathSums sums)
 {
-    // The first stack's totals, which the others follow.
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public PathTotals* RowOf(int state, in Clock clock) =>
-        state + 1 < rows.Length && rows[state + 1] is { } row && row.Period == clock.Period
-            ? row.Totals.First
-            : Prepare(state, clock.Period);
+    // The first stack's totals, which the others follow. `state` is Unmeasured, or 1 more than the ledger's number.
+    // A chip may change its clock just before or after its state, and do so at every wake. So a state keeps two rows.
+    public PathTotals* RowOf(int state, ulong period)
+    {
+        Array.Resize(ref rows, Math.Max(rows.Length, state + 1));
+        ref var row = ref rows[state];
+        if(row?.Period != period)
+        {
+            var other = row?.Other ?? new Row(new(table.Capacity), period);
+            if(other.Period != period)
+            {
+                Empty(other, state);
+                other.Period = period;
+            }
+            row?.Other = null;
+            (other.Other, row) = (row, other);
+        }
+        return row.Totals.First;
+    }
 
     // The number of a stack's path in the sums.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -43,7 +55,7 @@ internal sealed unsafe class PathAccounts(PathSums sums)
         {
             for(var row = rows[i]; row != null; row = row.Other)
             {
-                Empty(row, i - 1);
+                Empty(row, i);
                 if(!keepsRows)
                 {
                     row.Totals.Dispose();
@@ -55,23 +67,7 @@ internal sealed unsafe class PathAccounts(PathSums sums)
         sums.Paths.Bound();
     }
 
-    public const int Unmeasured = -1;
-
-    // A chip may change its clock just before or after its state, and do so at every wake. So a state keeps two rows.
-    private PathTotals* Prepare(int state, ulong period)
-    {
-        Array.Resize(ref rows, Math.Max(rows.Length, state + 2));
-        ref var row = ref rows[state + 1];
-        var other = row?.Other ?? new Row(new(table.Capacity), period);
-        if(other.Period != period)
-        {
-            Empty(other, state);
-            other.Period = period;
-        }
-        row?.Other = null;
-        (other.Other, row) = (row, other);
-        return row.Totals.First;
-    }
+    public const int Unmeasured = 0;
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void Empty(Row row, int state)
@@ -84,7 +80,7 @@ internal sealed unsafe class PathAccounts(PathSums sums)
                 var path = PathOf(stack);
                 if(state != Unmeasured)
                 {
-                    sums.Add(path, state, *totals, row.Period);
+                    sums.Add(path, state - 1, *totals, row.Period);
                 }
                 *totals = default;
             }
