@@ -106,7 +106,7 @@ def test_a_fault_in_hot_code_comes_at_the_same_cycle(compare, tmp_path, fault):
     assert outcome.trace.fault.text.startswith(fault)
 
 
-def test_more_exits_from_one_stack_than_the_profile_remembers(compare, tmp_path):
+def test_more_crossings_than_the_profile_remembers(compare, tmp_path):
     """Each call is made with another stack pointer."""
     calls = "call #copy_ticks\ncall #spoil_stack\ncall #now\n" * 4
     body = f"mov #3000, r6\n1: decd r1\n{calls}dec r6\njne 1b\nadd #6000, r1\nret"

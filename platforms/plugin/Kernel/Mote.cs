@@ -105,7 +105,6 @@ public partial class Mote : IPeripheral
 
     internal void Warn(string text, uint pc, long? time = null)
     {
-        Core.Profile?.CatchUp();
         if(Warnings.Count <= MaxWarnings && warned.Add(text))
         {
             if(Warnings.Count == MaxWarnings)

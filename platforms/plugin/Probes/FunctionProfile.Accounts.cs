@@ -98,7 +98,7 @@ public sealed unsafe partial class FunctionProfile
         DropPass();
     }
 
-    // Goes on with it in the row of `state`. The turn will be charged there in full, so what is over by now is taken off.
+    // Goes on with it in the row of `state`. It will be charged there in full, so what is over by now is taken off.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Enter(long lag)
     {

@@ -102,7 +102,7 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         Cursor.Duties &= ~ProfileCursor.Duty.Logs;
     }
 
-    // Hearing of the latest crossing again changes nothing.
+    // Most crossings follow the same one as last time. Hearing of the latest again changes nothing.
     [MethodImpl(MethodImplOptions.NoInlining)]
     private void Arrive(ulong key, long cycles)
     {
@@ -214,10 +214,12 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
 
     private readonly Mote mote;
     private readonly MoteCore core;
-    private Crossing* loose;
 
     // Its top is out of date, but for the long way.
     private readonly ShadowStack stack;
+
+    // This mote's own place in the table, for Loosen.
+    private Crossing* loose;
 
     // The last return from a handler into the same one of several threads, as at each tick of an idle system.
     private Crossing resumed;

@@ -26,7 +26,7 @@ class CallPath(_Record):
 
 class Profile(_Record):
     paths: tuple[CallPath, ...]
-    """The first two are the roots, of the program and of its interrupts."""
+    """The first two are the roots, of the program and of its interrupts. Each other comes after its parent."""
 
 
 class Divergence(_Record):
