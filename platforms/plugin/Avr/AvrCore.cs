@@ -11,6 +11,7 @@ public partial class AvrCore : SkippingCore
     public AvrCore(Mote mote, MoteMemory flash, MoteMemory sram, uint frequency) : base(mote, frequency)
     {
         this.flash = flash.Bytes;
+        flash.Patched += offset => Forget((int)offset / 2);
         data = sram.Bytes;
         SetRam(DataBase + RamStart, (uint)(data.Length - RamStart));
         Io = new AvrIo(mote);
@@ -187,6 +188,15 @@ public partial class AvrCore : SkippingCore
             AvrOp.Lpm when (instruction.Flags & AvrInstruction.Extended) != 0 && !HasRampz => new(AvrOp.Illegal),
             _ => instruction,
         };
+    }
+
+    // The Monitor has written that word of flash, which may be the second of an instruction.
+    private void Forget(int word)
+    {
+        for(var at = Math.Max(word - 1, 0); at <= word && at < code?.Length; at++)
+        {
+            (at == 0 ? ref first : ref code[at]) = Decode(at);
+        }
     }
 
     private int Word(int at) => BitConverter.ToUInt16(flash, 2 * at & (flash.Length - 1));

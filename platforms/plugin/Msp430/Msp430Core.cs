@@ -20,6 +20,8 @@ public unsafe partial class Msp430Core : SkippingCore
         (registerMask, flashStart, flashSize) = (Memory.Layout.RegisterMask, flashAddress, end - flashAddress);
         Timing = "mspsim";
         SetRam(Msp430Memory.RamStart, ramSize);
+        lower.Patched += offset => isPatched |= Memory.IsFlash(Msp430Memory.LowerStart + offset);
+        upper?.Patched += _ => isPatched = true;
     }
 
     // The sum of a register and an index. An MSP430 instruction that starts in the lower 64 KB stays there.
@@ -31,7 +33,7 @@ public unsafe partial class Msp430Core : SkippingCore
         (state.Mode, state.Alu.Bits, defersInterrupt) = (0, 0, false);
         Release();
         SetInRam(false);
-        program = Msp430Program.For(Memory, Table, Profile?.Functions);
+        FindProgram();
         pc = entry = Vector(ResetVector, "has no reset vector at");
     }
 
@@ -145,9 +147,9 @@ public unsafe partial class Msp430Core : SkippingCore
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     protected sealed override void Execute()
     {
-        if(program.Functions != Profile?.Functions)
+        if(isPatched || program.Functions != Profile?.Functions)
         {
-            program = Msp430Program.For(Memory, Table, Profile?.Functions);
+            FindProgram();
         }
         while(Cycles < StopAt)
         {
@@ -179,6 +181,8 @@ public unsafe partial class Msp430Core : SkippingCore
             Profile.Step(pc);
         }
     }
+
+    private void FindProgram() => (program, isPatched) = (Msp430Program.For(Memory, Table, Profile?.Functions), false);
 
     [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)]
     private void WakeUp()
@@ -494,6 +498,9 @@ public unsafe partial class Msp430Core : SkippingCore
     private readonly uint registerMask, flashStart, flashSize;
     private Msp430State state;
     private Msp430Program program;
+
+    // Whether the Monitor has written to flash since the program was found.
+    private bool isPatched;
 
     // `next` is where the running instruction leads.
     private uint pc, entry, next;

@@ -72,6 +72,9 @@ public sealed class Msp430Memory
             ? module.SteadyUntil(address < WordModulesStart ? address : address & ~1u, size)
             : Locate(address).Length >= size ? Ps.Never : MotePeripheral.Unsteady;
 
+    // For decoding. Later writes do not reach it.
+    public Msp430Memory Copy() => new(Lower, upper, Layout);
+
     // Whether the two hold the same code.
     public bool HasFlashOf(Msp430Memory other) => Layout == other.Layout
         && Locate(Layout.FlashStart).SequenceEqual(other.Locate(Layout.FlashStart))
@@ -87,6 +90,9 @@ public sealed class Msp430Memory
 
     public const uint IE2 = 0x01, ModulesEnd = 0x200, LowerStart = 0x1000, UpperStart = 0x10000, RamStart = 0x1100;
     public const uint WordModulesStart = 0x100;
+
+    private Msp430Memory(byte[] lower, byte[] upper, Msp430Layout layout) =>
+        (Lower, this.upper, Layout) = ([.. lower], [.. upper], layout);
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private uint ReadMemory(uint address, int size)

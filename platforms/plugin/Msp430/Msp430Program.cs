@@ -11,7 +11,7 @@ internal sealed class Msp430Program
     public static Msp430Program For(Msp430Memory memory, Msp430Timing timing, FunctionMap functions)
     {
         var program = Recent.Find(known => known.Timing.GetType() == timing.GetType() && known.Functions == functions
-            && known.memory.HasFlashOf(memory)) ?? new(memory, timing, functions);
+            && known.memory.HasFlashOf(memory)) ?? new(memory.Copy(), timing, functions);
         Recent.Remove(program);
         Recent.Add(program);
         Recent.RemoveRange(0, Math.Max(0, Recent.Count - MaxRecent));
