@@ -4,8 +4,10 @@ from collections import Counter
 
 import msp430_programs
 import pytest
+from assembled import assemble
 from fast_and_plain import both_ways
 
+from motewatt.values.image import Image
 from motewatt.values.job import FunctionPhase, Job, NodeSetup, PinInput
 
 MS = 10**6
@@ -56,9 +58,8 @@ def test_a_call_that_is_too_deep_keeps_its_outermost_callers(compare, tmp_path, 
     whole = ("round", *(f"f{n}" for n in range(1, depth + 1)))
     expected = {(*whole[: min(n, 63)], whole[n]): 1 for n in range(len(whole))}
     assert calls_by_stack(trace.nodes[0], image) == {(): 0, ("(interrupts)",): 0, ("start",): 1, **expected}
-    cuts = [warning.text for warning in trace.warnings if "call paths" in warning.text]
-    assert len(cuts) == (depth > 63)
-    assert all("only the outermost 63 of" in text for text in cuts)
+    cut = "ended, having had calls more than 64 deep. So energy by function keeps only the outermost 63 of"
+    assert [each.pc for each in trace.warnings if each.text.startswith(cut)] == [None] * (depth > 63)
 
 
 def test_too_many_paths_are_cut_alike_whoever_met_them_first(compare, tmp_path):
@@ -75,7 +76,8 @@ def test_too_many_paths_are_cut_alike_whoever_met_them_first(compare, tmp_path):
     ]
     # Ten levels have 2,046 paths, and under each of the tenth's 1,024 are the 12 functions that are left.
     assert len(first) == 4 + 2046 + 1024 * 12
-    assert sum("only the outermost 11 of" in warning.text for warning in trace.warnings) == 2
+    cut = "more than 20000 call paths. So energy by function keeps only the outermost 11 of"
+    assert sum(cut in warning.text for warning in trace.warnings) == 2
 
 
 def test_a_node_has_only_its_own_paths_and_phases(compare, tmp_path):
@@ -92,3 +94,52 @@ def test_a_node_has_only_its_own_paths_and_phases(compare, tmp_path):
     assert calls[0] == calls[2] == calls[3]
     assert [bool(node.phases) for node in trace.nodes] == [False, False, True, False]
     assert trace.nodes[2].phases["a2"].count == calls[2]["a2",] > 100
+
+
+# Only `start` and `between` have symbols. From its 300th run on, the handler leaves with RET: from the stretch of code
+# that it returns to if the button is low, and otherwise from beyond `between`.
+TWO_STRETCHES = f"""
+.type start, @function
+.type between, @function
+start: mov #0x5A80, &0x120
+    mov #0x3100, r1
+    mov #500, &0x172
+    mov #0x10, &0x162
+    mov #0x210, &0x160
+    call #1f
+.size start, . - start
+1:  bis #0x18, r2
+    mov #20, r6
+2:  dec r6
+    jne 2b
+    jmp 1b
+3:  inc r7
+    cmp #300, r7
+    jlo 4f
+    {BUTTON}
+    jne 5f
+    incd r1
+    ret
+4:  bic #0xF0, 0(r1)
+    reti
+between: ret
+.size between, 2
+5:  incd r1
+    ret
+.section .vectors, "a"
+    .org 2 * 25
+    .word 3b
+    .org 2 * 31
+    .word start
+"""
+
+
+def test_a_jump_within_code_that_has_no_symbol_is_not_taken_for_a_return_to_it(compare, tmp_path):
+    sections = msp430_programs.SECTIONS % msp430_programs.PLACES["z1"]
+    image = Image(assemble(tmp_path, "--target=msp430", TWO_STRETCHES, sections).read_bytes())
+    nodes = (NodeSetup(n, image, profile=True, inputs=(PinInput(0, 1, 5, n == 2),)) for n in (1, 2, 3))
+    in_handlers = [
+        sum(path.cycles for path in node.probes.profile.paths if path.parent == 1)
+        for node in compare(1000 * MS, *nodes).nodes
+    ]
+    assert in_handlers[0] == in_handlers[2] > 2 * in_handlers[1]

@@ -103,7 +103,7 @@ public partial class Mote : IPeripheral
 
     internal List<Incident> Warnings { get; } = [];
 
-    internal void Warn(string text, uint pc, long? time = null)
+    internal void Warn(string text, uint? pc, long? time = null)
     {
         if(Warnings.Count <= MaxWarnings && warned.Add(text))
         {
@@ -111,7 +111,7 @@ public partial class Mote : IPeripheral
             {
                 text = $"gave more than {MaxWarnings} warnings; the rest are left out";
             }
-            Warnings.Add(new Incident(Id, time ?? Now, pc, text));
+            Warnings.Add(new Incident(Id, time ?? Now, pc ?? 0, text) { HasPc = pc != null });
         }
     }
 

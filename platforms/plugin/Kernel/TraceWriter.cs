@@ -157,7 +157,10 @@ public static class TraceWriter
         json.WriteStartObject();
         json.WriteNumber("node", incident.Node);
         json.WriteNumber("time_ns", incident.Time / Ps.Nanosecond);
-        json.WriteNumber("pc", incident.Pc);
+        if(incident.HasPc)
+        {
+            json.WriteNumber("pc", incident.Pc);
+        }
         json.WriteString("text", incident.Text);
         if(incident.Address is { } address)
         {

@@ -71,7 +71,12 @@ internal sealed unsafe partial class Msp430Compiler
         Increment();
         if(program.Functions != null)
         {
+            var inside = program.Functions.Locate(it.Address).Inside;
+            x.LoadAddress(Reg.Rax, At(Reg.Rcx, -(int)inside.Start));
+            x.Do(Alu.Cmp, Reg.Rax, inside.Size);
+            var staysInside = x.JumpIf(When.Below);
             TellProfile(Reg.Rcx);
+            Assembler.Aim(staysInside, x.Here);
         }
         x.JumpTo(TargetAddress);
     }

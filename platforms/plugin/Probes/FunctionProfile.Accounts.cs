@@ -40,11 +40,11 @@ public sealed unsafe partial class FunctionProfile
         sums.Close();
         if(sums.Arranged is { IsCut: true } paths)
         {
-            var deepest = paths.All[^1].Function;
-            mote.Warn(
-                $"has calls more than {CallPaths.MaxDepth} deep, or more than {CallPaths.MaxPaths} call paths. "
-                + $"So energy by function keeps only the outermost {paths.DepthLimit - 1} of a function's callers",
-                deepest == FunctionMap.Nameless ? core.Pc : Functions.StartOf(deepest), time);
+            var excess = paths.DepthLimit < CallPaths.MaxDepth
+                ? $"more than {CallPaths.MaxPaths} call paths"
+                : $"calls more than {CallPaths.MaxDepth} deep";
+            var kept = $"the outermost {paths.DepthLimit - 1} of a function's callers";
+            mote.Warn($"ended, having had {excess}. So energy by function keeps only {kept}", pc: null, time);
         }
     }
 

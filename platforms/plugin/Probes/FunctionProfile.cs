@@ -11,8 +11,8 @@ namespace Antmicro.Renode.Peripherals.Motes.Probes;
 //
 // A core tells it of an instruction once that is sure to be the next to run, with no interrupt or alarm before it.
 // It may tell of any instruction, and more than once. It must tell of each crossing, of the first instruction
-// after an interrupt, and of the first in each call of Execute. Compiled code tells the Cursor, and the profile must
-// CatchUp before it is told of anything else.
+// after an interrupt, and of the first in each call of Execute. Compiled code tells the Cursor, of crossings alone,
+// and the profile must CatchUp before it is told of anything else.
 public sealed unsafe partial class FunctionProfile : IRecordingProbe
 {
     public FunctionProfile(Mote mote, AddressRange[] functions)
@@ -153,24 +153,21 @@ public sealed unsafe partial class FunctionProfile : IRecordingProbe
         {
             MoveOn(*Cursor.Latest);
         }
-        var (next, from, lasts) = (*Cursor.Latest with { Key = key, Calls = 0 }, stack.Top, Lasts.Always);
-        if(interrupted != 0 || !next.Inside.Holds(Arrival.PcOf(key)))
-        {
-            var place = Functions.Locate(Arrival.PcOf(key));
-            next.Calls = stack.Follow(place, Arrival.SpOf(key), interrupted != 0) ? 1u : 0;
-            (next.Inside, lasts) = (place.Inside, stack.Validity);
-        }
+        var (from, place) = (stack.Top, Functions.Locate(Arrival.PcOf(key)));
+        var isCall = stack.Follow(place, Arrival.SpOf(key), interrupted != 0);
+        var next = new Crossing { Key = key, Calls = isCall ? 1u : 0, Inside = place.Inside };
         if(stack.MustMoveOn)
         {
             MoveOn(next);
             return Cursor.Latest;
         }
         next.Totals = stack.Top.Number * sizeof(PathTotals);
-        if(lasts == Lasts.UntilSwitch && mote.FastPaths)
+        var lasts = mote.FastPaths ? stack.Validity : Lasts.Once;
+        if(lasts == Lasts.UntilSwitch)
         {
             (resumed, resumedFrom) = (next, (from.Number, stack.Switches));
         }
-        var kept = lasts == Lasts.Always && mote.FastPaths ? stack.Table.Add(from, next, stack.Top) : null;
+        var kept = lasts == Lasts.Always ? stack.Table.Add(from, next, stack.Top) : null;
         return kept != null ? kept : Loosen(next, stack.Top);
     }
 
