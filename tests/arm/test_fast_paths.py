@@ -229,6 +229,61 @@ def test_random_uses_of_the_time(c_both_ways, board, seed):
     assert outcome.followed > 0.1
 
 
+STOPPED = r"""
+static volatile uint32_t sum, seen, rung;
+__attribute__((used)) static void add(const uint32_t *frame)
+{
+    SYST_CSR = 0, rung = 1;
+    sum = (sum * 31 + frame[0] + frame[1] + frame[2] + frame[3]) * 31 + frame[6] + frame[7] + seen;
+}
+__attribute__((naked)) void systick_handler(void) { __asm__("mov r0, sp; b add"); }
+__attribute__((noinline)) static uint32_t mix(uint32_t now, uint32_t round) { return %s; }
+int main(void)
+{
+    hal_init();
+    for (uint32_t delay = 10; delay < 110; delay++)
+        for (uint32_t round = 0, now = sum; round < 150; round++) {
+            rung = 0, SYST_RVR = delay, SYST_CVR = 0, SYST_CSR = 7;
+            do {
+                seen = %s;
+                if (round %% 64 == 50) seen += REG(0xE000ED10);
+                now += mix(seen, round);
+                seen = now + REG(0xE000ED10);
+            } while (!rung);
+        }
+    print_number(sum), print("\n");
+    for (;;) wait_for_interrupt(false);
+}
+"""
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("seed", range(3))
+def test_an_interrupt_that_keeps_coming_at_one_place(c_both_ways, board, seed):
+    """It does so at each cycle of a loop in turn. The handler adds up where it came, and what it found."""
+    rng = random.Random(seed)
+    terms = (f"now + (round ^ {random_term(rng, 3)})" for _ in range(2))
+    outcome = c_both_ways(STOPPED % tuple(terms), board, 400 * MS)
+    assert len(outcome.lines()) == 1
+    assert outcome.compiled > 0.8
+
+
+def test_a_short_wait_for_a_steady_bit_is_skipped(c_both_ways):
+    """The AUX domain comes up before compiled code would next return by itself."""
+    text = r"""
+        int main(void)
+        {
+            hal_init();
+            for (int i = 0; i < 1000; i++) {
+                REG(0x40091010) = 0, REG(0x40091010) = 1;
+                __asm__ volatile("1: ldr r0, [%0]; lsls r0, #26; bpl 1b" : : "l"(0x40091014) : "r0", "cc");
+            }
+            for (;;) wait_for_interrupt(false);
+        }
+    """
+    assert c_both_ways(text, "cc2650").skipped > 0.9
+
+
 ASKING = r"""
 #include "hal/cc26xx/rf_core.h"
 static volatile struct __attribute__((aligned(4))) { uint16_t id; int8_t rssi, highest; uint8_t info, spare[3]; } cca;

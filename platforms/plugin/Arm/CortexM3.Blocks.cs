@@ -56,6 +56,10 @@ public partial class CortexM3
             {
                 Record(block);
             }
+            else if(block is { Code: not 0 } && NeedsCut(block))
+            {
+                RecordCut(block);
+            }
             else
             {
                 Interpret(block is { Code: 0, Refusals: > 0 } ? 1 : int.MaxValue, endsAtBranch: true);
@@ -99,7 +103,11 @@ public partial class CortexM3
         }
     }
 
-    private Situation.Modes Mode => (vims?.Cache.Mode ?? 0) | (Guard != null ? Situation.Modes.GuardsWrites : 0);
+    private Situation.Modes Mode
+    {
+        [MethodImpl(Inline)]
+        get => (vims?.Cache.Mode ?? 0) | (Guard != null ? Situation.Modes.GuardsWrites : 0);
+    }
 
     private BlockCache blocks;
     private FunctionMap functions;

@@ -68,12 +68,23 @@ public unsafe partial class CortexM3
                 BlockCompiler.Link(exit);
             }
         }
-        Restore(block.Start, now);
-        if(block.Start.KnowsLastLine)
+        if(CutOf(block, StopAt - now) is { Code: not 0 } cut)
         {
-            vims.Cache.LastLine = FlashCache.LastFetched(block.Start);
+            RunCut(cut, now);
+            return null;
         }
+        LeaveBlocks(block.Start, now);
         return block;
+    }
+
+    [MethodImpl(Inline)]
+    private void LeaveBlocks(in Situation situation, long now)
+    {
+        Restore(situation, now);
+        if(situation.KnowsLastLine)
+        {
+            vims.Cache.LastLine = FlashCache.LastFetched(situation);
+        }
     }
 
     // Runs compiled code, and does the reads for it that have nothing to do with a loop. Returns the number of the

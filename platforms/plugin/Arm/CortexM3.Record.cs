@@ -16,7 +16,7 @@ public partial class CortexM3
                 blocks = null;
                 return;
             }
-            var isWhole = RecordSteps(block);
+            var isWhole = RecordSteps(block, joinsOthers: true);
             if(recorded.Count == 0)
             {
                 block.Patience = Block.FirstPatience << Math.Min(++block.Refusals, MaxRefusals);
@@ -34,7 +34,7 @@ public partial class CortexM3
     }
 
     // False if it has also run an instruction that cannot be compiled.
-    private bool RecordSteps(Block block)
+    private bool RecordSteps(Block block, bool joinsOthers)
     {
         recorded.Clear();
         var (before, cycles) = (block.Start, 0);
@@ -55,7 +55,7 @@ public partial class CortexM3
             }
             // Paths that part at a miss in the flash cache soon meet again. Each pattern of misses would otherwise
             // need code of its own.
-            if((before.Mode & Situation.Modes.Caches) != 0
+            if(joinsOthers && (before.Mode & Situation.Modes.Caches) != 0
                 && ((block.Depth > 0 && step.Readings.Count > 0) || blocks.HasCodeAt(before)))
             {
                 break;

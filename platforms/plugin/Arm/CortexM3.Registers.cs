@@ -31,7 +31,7 @@ public unsafe partial class CortexM3
         }
         else
         {
-            var value = ReadRegister(address, op.Width);
+            var value = ReadRegister(address, op.Width, access.Wait);
             if(polls.Station == number && access.Wait.GoesRoundWith(value))
             {
                 bus.WatchOnly(address, access.Wait.Bits);
@@ -44,8 +44,9 @@ public unsafe partial class CortexM3
     }
 
     // A loop that counts its passes cannot be skipped. If it reads only one register, blocks are given its value.
+    // That would hide a BitWait from its station.
     [MethodImpl(Inline)]
-    private uint ReadRegister(uint address, int width)
+    private uint ReadRegister(uint address, int width, BitWait wait)
     {
         if(address - PeripheralStart >= PeripheralBitBand - PeripheralStart || polls.Station != 0)
         {
@@ -54,7 +55,7 @@ public unsafe partial class CortexM3
         }
         var until = address == lastRead && width == 4 ? bus.SteadyUntil(address, 4) : MotePeripheral.Unsteady;
         var value = ReadAndHold(address, width);
-        if(until != MotePeripheral.Unsteady && bus.HeldUntil == 0)
+        if(until != MotePeripheral.Unsteady && bus.HeldUntil == 0 && !wait.GoesRoundWith(value))
         {
             Hold(address, value, until);
             holdsLastRead = true;

@@ -34,6 +34,7 @@ internal sealed unsafe class FlashCache(uint start, uint bytes, int flashWaitSta
     public int WaitStates(uint address, long cycle) =>
         address / LineBytes == LastLine && Log == null ? 0 : Read(address / LineBytes, cycle);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static uint LastFetched(in Situation situation) =>
         (situation.Pc + (uint)situation.FetchAddress - 4) / LineBytes;
 

@@ -26,5 +26,10 @@ internal sealed class Block(in Situation start)
     // The situation that the interpreter led to from here the last time, which spares a look-up.
     public Block Next;
 
+    // A cut is a block's first instructions: those that begin before the core stops, when that is `Left` cycles away.
+    // A block's cuts make a chain. The block's own Left is that of the latest stop for which it had none.
+    public Block Cut;
+    public int Left;
+
     public const int FirstPatience = 12;
 }

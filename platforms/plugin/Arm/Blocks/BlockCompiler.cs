@@ -34,8 +34,8 @@ internal sealed partial class BlockCompiler
         _ => false,
     });
 
-    // Returns the block that follows it.
-    public Block Compile(Block block, List<Step> steps)
+    // Returns the block that follows it. An `ending` of the kind Time is never linked to that.
+    public Block Compile(Block block, List<Step> steps, BlockExit.Kinds ending = BlockExit.Kinds.End)
     {
         foreach(var each in steps)
         {
@@ -59,7 +59,7 @@ internal sealed partial class BlockCompiler
         var next = cache.At(step.After);
         if(step.Place != Step.Places.Bus || ReachBus(next))
         {
-            Leave(asm.Jump(), new() { Kind = BlockExit.Kinds.End, Target = next });
+            Leave(asm.Jump(), new() { Kind = ending, Target = next });
         }
         return next;
     }
