@@ -8,7 +8,7 @@ public class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
 {
     public override void Reset()
     {
-        settings = AtReset.ToDictionary();
+        settings = AtReset();
         (resetSource, nextResetSource) = (nextResetSource, ResetSource.PWR_ON);
         (leftShutdown, leavesShutdown) = (leavesShutdown, false);
         (AuxIsOn, WantsShutdown, ForbidsPowerDown, KeepsJtagOn, powerControl) = (false, false, false, true, null);
@@ -70,8 +70,7 @@ public class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
         Registers.BAT => BAT_INT.Holding(Volts),
         Registers.TEMP => TEMP_INT.Holding(Celsius),
         Registers.BATUPD or Registers.TEMPUPD => 1,
-        var register when Enum.IsDefined(register) => settings.GetValueOrDefault(register),
-        _ => Unmodelled(offset),
+        var register => settings.TryGetValue(register, out var value) ? value : Unmodelled(offset),
     };
 
     protected override long SteadyUntil(uint offset) => (Registers)offset == Registers.PWRSTAT ? Ps.Never : Unsteady;
@@ -79,7 +78,7 @@ public class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
     protected override void WriteRegister(uint offset, uint value)
     {
         var register = (Registers)offset;
-        if(!Enum.IsDefined(register))
+        if(!settings.ContainsKey(register))
         {
             Unmodelled(offset);
             return;
@@ -116,14 +115,22 @@ public class Cc26xxAon(Mote mote) : Cc26xxBlock(mote)
         }
     }
 
-    private Dictionary<Registers, uint> settings = AtReset.ToDictionary();
+    private static Dictionary<Registers, uint> AtReset()
+    {
+        var all = ResetValues.ToDictionary();
+        Array.ForEach(Enum.GetValues<Registers>(), register => all.TryAdd(register, 0));
+        return all;
+    }
+
+    // It has every register that is modelled.
+    private Dictionary<Registers, uint> settings = AtReset();
     private ResetSource resetSource, nextResetSource;
     private bool leftShutdown, leavesShutdown;
     private uint? powerControl;
     private Alarm auxIsUp;
 
     // The manual's reset values that are not zero (SWCU117), and SLEEPCTL as the boot code leaves it.
-    private static readonly (Registers, uint)[] AtReset =
+    private static readonly (Registers Register, uint Value)[] ResetValues =
     [
         (Registers.RESETCTL, 0xE0), (Registers.SLEEPCTL, IO_PAD_SLEEP_DIS), (Registers.AUXCLK, 1),
         (Registers.MCUCFG, SRAM_RET_EN), (Registers.AUXCFG, 1), (Registers.JTAGCFG, JTAG_PD_FORCE_ON),

@@ -10,30 +10,40 @@ public sealed class Cc26xxIeeeCca(Cc26xxRadio radio)
     public void Configure(uint options, uint threshold) => (this.options, thresholdDbm) = (options, (sbyte)threshold);
 
     // The ccaInfo of CMD_IEEE_CCA_REQ.
-    public uint Describe() => ccaState.Holding(State)
-        | ccaEnergy.Holding(Verdict(LevelDbm >= thresholdDbm))
-        | ccaCorr.Holding(Verdict(FrameOnAir))
-        | ccaSync.Holding(HasSync ? Busy : Idle);
-
-    public uint State
+    public uint Describe()
     {
-        get
-        {
-            var syncDecides = ccaEnSync.IsSetIn(options)
-                && (Mode == CcaMode.AlwaysClear || HasSync != ccaSyncOp.IsSetIn(options));
-            if(radio.Air.Outgoing != null || (syncDecides && HasSync))
-            {
-                return Busy;
-            }
-            if(syncDecides || Mode == CcaMode.AlwaysClear)
-            {
-                return Idle;
-            }
-            return Verdict(IsValid && !radio.Levels.IsClear(Mode, LevelDbm, carrier: FrameOnAir, thresholdDbm));
-        }
+        var air = Sense();
+        return ccaState.Holding(StateWith(air))
+            | ccaEnergy.Holding(Verdict(air.LevelDbm >= thresholdDbm))
+            | ccaCorr.Holding(Verdict(air.HasFrame))
+            | ccaSync.Holding(HasSync ? Busy : Idle);
     }
 
+    public uint State => StateWith(Sense());
+
     public const uint Idle = 0, Busy = 1, Invalid = 2;
+
+    // A frame whose sender has stopped early counts until the receiver has taken all of its length.
+    private (int LevelDbm, bool HasFrame) Sense()
+    {
+        var hearsFrame = radio.Air.HearsFrame;
+        return (HasSync && !hearsFrame ? radio.Air.FrameDbm : radio.Air.LevelDbm, HasSync || hearsFrame);
+    }
+
+    private uint StateWith((int LevelDbm, bool HasFrame) air)
+    {
+        var syncDecides = ccaEnSync.IsSetIn(options)
+            && (Mode == CcaMode.AlwaysClear || HasSync != ccaSyncOp.IsSetIn(options));
+        if(radio.Air.Outgoing != null || (syncDecides && HasSync))
+        {
+            return Busy;
+        }
+        if(syncDecides || Mode == CcaMode.AlwaysClear)
+        {
+            return Idle;
+        }
+        return Verdict(IsValid && !radio.Levels.IsClear(Mode, air.LevelDbm, carrier: air.HasFrame, thresholdDbm));
+    }
 
     // A radio that is sending calls the channel busy.
     private uint Verdict(bool busy) => radio.Air.Outgoing != null ? Busy : !IsValid ? Invalid : busy ? Busy : Idle;
@@ -47,11 +57,6 @@ public sealed class Cc26xxIeeeCca(Cc26xxRadio radio)
     };
 
     private bool HasSync => radio.Air.Incoming != null;
-
-    private bool FrameOnAir => HasSync || radio.Air.HearsFrame;
-
-    // A frame whose sender has stopped early counts until the receiver has taken all of its length.
-    private int LevelDbm => HasSync && !radio.Air.HearsFrame ? radio.Air.FrameDbm : radio.Air.LevelDbm;
 
     private bool IsValid => HasSync || radio.CanAssess;
 

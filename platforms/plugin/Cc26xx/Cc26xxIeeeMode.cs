@@ -101,8 +101,9 @@ public sealed class Cc26xxIeeeMode(Cc26xxRadio radio) : Cc26xxRfMode(radio)
         case Commands.IEEE_MOD_SRC_MATCH:
             return filter.ChangeEntry(command) ? Cc26xxRadio.Done : Cc26xxRadio.ParameterError;
         case Commands.IEEE_CCA_REQ:
-            NoteLevel((sbyte)Radio.Rssi);
-            command.Set(CcaReq.currentRssi, Radio.Rssi);
+            var rssi = Radio.Rssi;
+            NoteLevel((sbyte)rssi);
+            command.Set(CcaReq.currentRssi, rssi);
             command.Set(CcaReq.maxRssi, (byte)highestDbm);
             command.Set(CcaReq.ccaInfo, cca.Describe());
             break;

@@ -10,8 +10,8 @@ public readonly record struct Cc26xxRfStruct(MoteBus Bus, uint Address)
     {
         if(!IsNull)
         {
-            var word = field.Bits.Replace(Bus.Read(Address + field.Offset, field.Size), value);
-            Bus.Write(Address + field.Offset, field.Size, word);
+            var rest = field.Bits.Width < 8 * field.Size ? Bus.Read(Address + field.Offset, field.Size) : 0;
+            Bus.Write(Address + field.Offset, field.Size, field.Bits.Replace(rest, value));
         }
     }
 

@@ -57,7 +57,7 @@ public sealed partial class Cc26xxRomFunctions
         switch(function)
         {
         case AUXWUCClockEnable or AUXWUCClockDisable: SetAuxClocks(which, function == AUXWUCClockEnable); break;
-        case AUXWUCClockStatus: Return((AuxClocks() & which) == which ? CLOCK_READY : CLOCK_OFF); break;
+        case AUXWUCClockStatus: Return(AuxClocksRun(which) ? CLOCK_READY : CLOCK_OFF); break;
         case AUXWUCPowerCtrl:
             Write(Aux(AuxRegisters.PWROFFREQ), (which & POWER_OFF) != 0 ? Cc26xxAux.REQ : 0);
             Write(Aux(AuxRegisters.PWRDWNREQ), (which & POWER_DOWN) != 0 ? Cc26xxAux.REQ : 0);
@@ -72,13 +72,22 @@ public sealed partial class Cc26xxRomFunctions
         Switch(Aux(AuxRegisters.MODCLKEN0), clocks & ModuleClocks, on);
         foreach(var (clock, register) in AuxClockRequests)
         {
-            Switch(Aux(register), (clocks & clock) != 0 ? Cc26xxAux.REQ : 0, on);
+            if((clocks & clock) != 0)
+            {
+                Switch(Aux(register), Cc26xxAux.REQ, on);
+            }
         }
     }
 
-    private uint AuxClocks() => AuxClockRequests
-        .Where(request => (Read(Aux(request.Register)) & Cc26xxAux.REQ) != 0)
-        .Aggregate(Read(Aux(AuxRegisters.MODCLKEN0)), (clocks, request) => clocks | request.Clock);
+    private bool AuxClocksRun(uint clocks)
+    {
+        var running = Read(Aux(AuxRegisters.MODCLKEN0));
+        foreach(var (clock, register) in AuxClockRequests)
+        {
+            running |= (clocks & clock) != 0 && (Read(Aux(register)) & Cc26xxAux.REQ) != 0 ? clock : 0;
+        }
+        return (running & clocks) == clocks;
+    }
 
     // Each works on the half of a register in which its mask lies.
     private void CallDdi(Cc26xxRomFunction function)

@@ -245,7 +245,7 @@ public sealed class MoteBus
     private readonly Register[] registers = new Register[1 << RegisterBits];
 
     private const uint PageBytes = 4096, GroupBytes = 64, Mixer = 0x9E3779B1;
-    private const int RecentBits = 8, RegisterBits = 7;
+    private const int RecentBits = 8, RegisterBits = 8;
 
     private readonly record struct Register(uint Address, uint Offset, MotePeripheral Peripheral, Load Clock);
 }
