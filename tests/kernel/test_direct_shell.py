@@ -1,5 +1,6 @@
 """The plug-in's DirectShell does what Renode's own Monitor and .repl loader do, only faster."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -85,6 +86,34 @@ def test_a_machine_has_the_same_parts_at_the_same_places(board, folder, shells):
     theirs, ours = ([line for line in shell.run(*commands) if "(one)" not in line] for shell in shells)
     assert any("cpu" in line for line in ours)
     assert ours == theirs
+
+
+LAYOUTS = {
+    "Windows's line ends": ("\n", "\r\n"),
+    "a narrower indent": ("    ", "  "),
+    "comments after values": ("mote: mote", "mote: mote // its own"),
+    "a range with its end": ("<0x40001000, +0x1000>", "<0x40001000, 0x40001FFF>"),
+    "a missing semicolon": ("sysbus 0x0;", "sysbus 0x0"),
+    "an argument twice": ("    fill: 0xFF\n", "    fill: 0xFF\n    fill: 0\n"),
+    "a name that is not there": ("nvic@5", "nobody@5"),
+    "a flag for a number": ("fill: 0xFF", "fill: true"),
+    "a stray line": ("\nsram:", "\nstray\nsram:"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_another_layout_or_a_mistake_means_what_it_does_to_renode(layout, folder, shells):
+    def outcome(shell):
+        try:
+            shell.run("Clear", 'mach create "one"', "machine LoadPlatformDescription @laid.repl")
+            return [line for line in shell.run("peripherals") if "(one)" not in line]
+        except CommandError as error:
+            return re.search(r"Error E\d+", str(error))[0]
+
+    text = load_board("cc2650").repl.read_text()
+    assert LAYOUTS[layout][0] in text
+    (folder / "laid.repl").write_text(text.replace(*LAYOUTS[layout]))
+    assert outcome(shells[1]) == outcome(shells[0])
 
 
 def test_the_monitor_finds_the_symbols_of_a_file_that_it_did_not_load(folder, shells, lab):

@@ -2,12 +2,10 @@ using System.Reflection;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Core.Structure;
 using Antmicro.Renode.Peripherals.Bus;
-using Antmicro.Renode.PlatformDescription;
-using Antmicro.Renode.PlatformDescription.Syntax;
 
 namespace Antmicro.Renode.Peripherals.Motes.Hosting;
 
-// A .repl file that Renode's grammar has read once, and from which any number of machines are built.
+// A .repl file that has been read once, and from which any number of machines are built.
 // It covers what the boards' own files use: the plug-in's classes on the system bus, with numbers, flags and each
 // other as arguments, and one interrupt line for each input. Renode's own loader gets any other file.
 internal sealed class Blueprint
@@ -21,7 +19,7 @@ internal sealed class Blueprint
             {
                 blueprint = new Blueprint(text);
             }
-            catch(Exception error) when(error is NotSupportedException or ParsingException)
+            catch(NotSupportedException)
             {
             }
             Known[text] = blueprint;
@@ -36,22 +34,19 @@ internal sealed class Blueprint
 
     private Blueprint(string text)
     {
-        var parsed = Grammar.Description(new Sprache.Input(string.Join('\n', PreLexer.Process(text))));
-        Require(parsed.WasSuccessful && !parsed.Value.Usings.Any());
-        foreach(var entry in parsed.Value.Entries)
+        foreach(var entry in ReplEntry.ReadAll(text) ?? throw new NotSupportedException())
         {
-            var type = typeof(Blueprint).Assembly.GetType($"Antmicro.Renode.Peripherals.{entry.Type?.Value}");
-            Require(typeof(IPeripheral).IsAssignableFrom(type) && entry.Alias == null && !entry.IsLocal);
-            Require(entry.RegistrationInfos != null && parts.TryAdd(entry.VariableName, new Part(entry, type)));
+            var type = typeof(Blueprint).Assembly.GetType($"Antmicro.Renode.Peripherals.{entry.Type}");
+            Require(typeof(IPeripheral).IsAssignableFrom(type) && parts.TryAdd(entry.Name, new Part(entry, type)));
         }
         foreach(var part in parts.Values)
         {
             PlanCreation(part);
-            foreach(var line in part.Entry.Attributes.Where(given => given is not ConstructorOrPropertyAttribute))
+            foreach(var words in part.Entry.Interrupts)
             {
-                PlanInterrupt(part, line as IrqAttribute);
+                PlanInterrupt(part, part.Type.GetProperty(words[0]), Named(words[1]), Number<int>(words[2]));
             }
-            part.Places.AddRange(part.Entry.RegistrationInfos.Select(place => PlanPlace(part, place)));
+            part.Places.AddRange(part.Entry.Places.Select(place => PlanPlace(part.Type, place)));
         }
     }
 
@@ -89,12 +84,13 @@ internal sealed class Blueprint
         }
         Require(!part.IsBeingPlanned);
         part.IsBeingPlanned = true;
-        var given = Arguments(part.Entry.Attributes);
-        foreach(var reference in given.Values.OfType<ReferenceValue>())
+        var given = new OrderedDictionary<string, string>();
+        Require(part.Entry.Arguments.All(words => given.TryAdd(words[0], words[1])));
+        foreach(var name in given.Values.Where(parts.ContainsKey))
         {
-            PlanCreation(Named(reference));
+            PlanCreation(parts[name]);
         }
-        var constructor = Only(part.Type.GetConstructors());
+        var constructor = part.Type.GetConstructors() is [var only] ? only : throw new NotSupportedException();
         var parameters = constructor.GetParameters();
         Require(given.Keys.All(name => parameters.Any(parameter => parameter.Name == name)));
         var plan = Array.ConvertAll(parameters, parameter =>
@@ -105,66 +101,40 @@ internal sealed class Blueprint
         creations.Add((part, constructor, plan));
     }
 
-    private void PlanInterrupt(Part part, IrqAttribute irq)
+    private void PlanInterrupt(Part part, PropertyInfo line, Part receiver, int number)
     {
-        Require(irq?.Sources != null);
-        var line = part.Type.GetProperty(Only(Only(irq.Sources).Ends).PropertyName ?? "");
-        var destination = Only(irq.Destinations);
-        Require(line?.PropertyType == typeof(GPIO) && destination.DestinationPeripheral is { LocalIndex: null });
-        var receiver = Named(destination.DestinationPeripheral.Reference);
-        var number = Only(Only(destination.Destinations).Ends).Number;
+        Require(line?.PropertyType == typeof(GPIO));
         Require(typeof(IGPIOReceiver).IsAssignableFrom(receiver.Type));
         Require(!interrupts.Exists(other => other.Receiver == receiver && other.Number == number));
         interrupts.Add((part, line, receiver, number));
     }
 
-    private Action<SystemBus, IPeripheral> PlanPlace(Part part, RegistrationInfo place)
+    private static Action<SystemBus, IPeripheral> PlanPlace(Type type, string[] words)
     {
-        Require(place.Register?.Value == "sysbus");
-        var isMapped = typeof(IBusPeripheral).IsAssignableFrom(part.Type);
-        switch(place.RegistrationPoint)
+        var isMapped = typeof(IBusPeripheral).IsAssignableFrom(type);
+        return Array.ConvertAll(words, Number<ulong>) switch
         {
-        case null:
-            return (bus, made) => bus.Register(made, NullRegistrationPoint.Instance);
-        case NumericalValue number when typeof(IKnownSize).IsAssignableFrom(part.Type):
-            var address = (ulong)Argument(number, typeof(ulong));
-            return (bus, made) => bus.Register((IKnownSize)made, new BusPointRegistration(address));
-        case RangeValue range when isMapped:
-            return Mapped(range.Begin, range.End - range.Begin, 0);
-        case ObjectValue { TypeName.Value: "Bus.BusRangeRegistration" } value when isMapped:
-            var given = Arguments(value.Attributes);
-            Require(value.Attributes.Count() == 3);
-            ulong Given(string name) => (ulong)Argument(given.GetValueOrDefault(name), typeof(ulong));
-            return Mapped(Given("address"), Given("size"), Given("offset"));
-        default:
-            throw new NotSupportedException();
-        }
+            [] => (bus, made) => bus.Register(made, NullRegistrationPoint.Instance),
+            [var address] when typeof(IKnownSize).IsAssignableFrom(type) =>
+                (bus, made) => bus.Register((IKnownSize)made, new BusPointRegistration(address)),
+            [var address, var size] when isMapped => Mapped(address, size, 0),
+            [var address, var size, var offset] when isMapped => Mapped(address, size, offset),
+            _ => throw new NotSupportedException(),
+        };
     }
 
-    private object Argument(Value value, Type type) => value switch
-    {
-        NumericalValue number => PluginCall.Literal(number.Value, type),
-        BoolValue flag when type == typeof(bool) => flag.Value,
-        StringValue text when type == typeof(string) => text.Value,
-        ReferenceValue reference when type.IsAssignableFrom(Named(reference).Type) => Named(reference),
-        _ => null,
-    } ?? throw new NotSupportedException();
+    private object Argument(string word, Type type) =>
+        parts.GetValueOrDefault(word) is { } part && type.IsAssignableFrom(part.Type) ? part : Literal(word, type);
 
-    private Part Named(ReferenceValue reference) =>
-        parts.GetValueOrDefault(reference.Value) ?? throw new NotSupportedException();
+    private Part Named(string name) => parts.GetValueOrDefault(name) ?? throw new NotSupportedException();
+
+    private static T Number<T>(string word) => (T)Literal(word, typeof(T));
+
+    private static object Literal(string word, Type type) =>
+        PluginCall.Literal(word, type) ?? throw new NotSupportedException();
 
     private static Action<SystemBus, IPeripheral> Mapped(ulong address, ulong size, ulong offset) =>
         (bus, made) => bus.Register((IBusPeripheral)made, new BusRangeRegistration(address, size, offset));
-
-    private static OrderedDictionary<string, Value> Arguments(IEnumerable<object> attributes)
-    {
-        var given = new OrderedDictionary<string, Value>();
-        Require(attributes.OfType<ConstructorOrPropertyAttribute>().All(each => given.TryAdd(each.Name, each.Value)));
-        return given;
-    }
-
-    private static T Only<T>(IEnumerable<T> items) =>
-        items.ToList() is [var only] ? only : throw new NotSupportedException();
 
     private static void Require(bool holds)
     {
@@ -181,9 +151,9 @@ internal sealed class Blueprint
     private static readonly object TheMachine = new();
     private static readonly Dictionary<string, Blueprint> Known = [];
 
-    private sealed class Part(Entry entry, Type type)
+    private sealed class Part(ReplEntry entry, Type type)
     {
-        public Entry Entry { get; } = entry;
+        public ReplEntry Entry { get; } = entry;
 
         public Type Type { get; } = type;
 

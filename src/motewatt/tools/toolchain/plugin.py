@@ -20,7 +20,6 @@ _RENODE_ASSEMBLIES = (
     "Migrant.dll",
     "crypto.dll",
     "Renode.dll",
-    "Sprache.dll",
     "AntShell.dll",
 )
 # CS1701 only notes that Renode was built against an older .NET than the one that runs it.
