@@ -57,6 +57,13 @@ def test_a_count_that_is_all_of_a_function_is_charged_to_it(compare, tmp_path):
     assert delay.cycles / (4 * 50000) == pytest.approx(delay.calls + 0.5, abs=1)
 
 
+def test_the_looks_cover_a_loop_that_never_reaches_a_peripheral(compare, tmp_path):
+    """Nothing but the sampler then stops the core. Its last look stands for up to 4% of the run."""
+    image = avr_programs.image(tmp_path, "cli\n1: call answer\nrjmp 1b\nfunction answer\nldi r24, 11\nret")
+    (node,) = compare(alone(image, 200 * MS)).trace.nodes
+    assert sum(look.cycles for look in node.looks) == pytest.approx(node.run.cycles, rel=0.04)
+
+
 def test_a_wait_for_a_pin_gets_the_same_warning(compare, tmp_path):
     outcome = compare(alone(avr_programs.image(tmp_path, "cli\n1: sbis 0x09, 2\nrjmp 1b"), 600 * MS))
     assert "polls the I/O register at 0x29" in outcome.trace.warnings[0].text

@@ -18,7 +18,8 @@ public unsafe partial class AvrCore
         fixed(byte* r = data, flags = flagTable)
         fixed(AvrInstruction* code = this.code)
         {
-            while(left > 0)
+            // A probe may ask the core to stop.
+            while(left > 0 && !(watched && limit - left >= StopAt))
             {
                 if((watched || (uint)(pc - insideStart) >= insideWords) && !Cross(pc, limit - left))
                 {
