@@ -97,6 +97,12 @@ LAYOUTS = {
     "an argument twice": ("    fill: 0xFF\n", "    fill: 0xFF\n    fill: 0\n"),
     "a name that is not there": ("nvic@5", "nobody@5"),
     "a flag for a number": ("fill: 0xFF", "fill: true"),
+    "a keyword for a name": ("\nsram:", "\nreset:"),
+    "a word for a number": ("hz: 48000000", "hz: NaN"),
+    "a frequency in hexadecimal": ("hz: 48000000", "hz: 0x2DC6C00"),
+    "one output wired twice": ("IRQ -> nvic@5", "IRQ -> nvic@5\n    IRQ -> nvic@6"),
+    "a carriage return in a comment": ("\nsram:", "\n// was:\rsram:"),
+    "three quotation marks in a comment": ("// The last", "// ''' The last"),
     "a stray line": ("\nsram:", "\nstray\nsram:"),
 }
 

@@ -105,7 +105,8 @@ internal sealed class Blueprint
     {
         Require(line?.PropertyType == typeof(GPIO));
         Require(typeof(IGPIOReceiver).IsAssignableFrom(receiver.Type));
-        Require(!interrupts.Exists(other => other.Receiver == receiver && other.Number == number));
+        Require(!interrupts.Exists(other =>
+            (other.Receiver, other.Number) == (receiver, number) || (other.Source, other.Line) == (part, line)));
         interrupts.Add((part, line, receiver, number));
     }
 
@@ -123,8 +124,16 @@ internal sealed class Blueprint
         };
     }
 
-    private object Argument(string word, Type type) =>
-        parts.GetValueOrDefault(word) is { } part && type.IsAssignableFrom(part.Type) ? part : Literal(word, type);
+    private object Argument(string word, Type type)
+    {
+        if(char.IsAsciiDigit(word[0]) || word is "true" or "false")
+        {
+            Require(type != typeof(double) || !word.StartsWith("0x"));
+            return Literal(word, type);
+        }
+        Require(type.IsAssignableFrom(Named(word).Type));
+        return Named(word);
+    }
 
     private Part Named(string name) => parts.GetValueOrDefault(name) ?? throw new NotSupportedException();
 

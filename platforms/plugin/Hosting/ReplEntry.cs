@@ -9,8 +9,7 @@ internal sealed class ReplEntry(Match match)
     // Null if the text holds anything else.
     public static ReplEntry[] ReadAll(string text)
     {
-        var lines = text.ReplaceLineEndings("\n").Split('\n').Where(line => line != "" && !line.StartsWith("//"));
-        var rest = string.Join('\n', lines) + '\n';
+        var rest = Ignored.Replace(text.Replace("\r\n", "\n") + '\n', "");
         var entries = Entry.Matches(rest);
         return entries is [.., var last] && last.Index + last.Length == rest.Length
             ? [.. entries.Select(entry => new ReplEntry(entry))]
@@ -33,13 +32,20 @@ internal sealed class ReplEntry(Match match)
     private IEnumerable<string[]> WordsOf(string group, string word) => match.Groups[group].Captures
         .Select(capture => Regex.Matches(capture.Value, word).Select(found => found.Value).ToArray());
 
-    private const string Word = "[A-Za-z][A-Za-z0-9]*", Number = "(0x[0-9A-Fa-f]+|[0-9]+)";
+    // Renode refuses these as names.
+    private const string Reserved = "using|prefixed|local|as|new|none|empty|init|reset|machine|sysbus";
+
+    private const string Word = $@"(?!({Reserved})\b)[A-Za-z][A-Za-z0-9]*", Number = "(0x[0-9A-Fa-f]+|[0-9]+)";
 
     private const string Place = $@"(?<place>sysbus( {Number}| <{Number}, \+{Number}>"
         + $@"| new Bus\.BusRangeRegistration {{ address: {Number}; size: {Number}; offset: {Number} }})?)";
 
+    // Empty lines and comments. Renode takes three quotation marks to begin a text even there.
+    private static readonly Regex Ignored = new("^(//(?!.*''').*)?\n", RegexOptions.Multiline);
+
     private static readonly Regex Entry = new(
-        $@"\G(?<name>{Word}): (?<type>{Word}(\.{Word})*) @ ({Place}|{{\n( {{8}}{Place};\n)* {{8}}{Place}\n {{4}}}})\n"
+        $@"\G(?!(true|false):)(?<name>{Word}): (?<type>{Word}(\.{Word})*) @ "
+        + $@"({Place}|{{\n( {{8}}{Place};\n)* {{8}}{Place}\n {{4}}}})\n"
         + $@"( {{4}}((?<argument>{Word}: ({Number}|{Word}))|(?<interrupt>{Word} -> {Word}@[0-9]+))\n)*",
         RegexOptions.ExplicitCapture);
 }
