@@ -119,7 +119,8 @@ public abstract class MoteCore : IPeripheral
     internal FunctionProfile Profile { get; private set; }
 
     // The profile's, for compiled code. With no profile its address is null.
-    internal ref ProfileCursor Cursor => ref Profile == null ? ref Unsafe.NullRef<ProfileCursor>() : ref Profile.Cursor;
+    internal ref ProfileCursor Cursor =>
+        ref Profile == null ? ref Unsafe.NullRef<ProfileCursor>() : ref Profile.Cursor;
 
     // Forgets whatever it was doing or waiting for. Only a reset can follow.
     protected internal virtual void SwitchOff() => Sleep();
